@@ -1,0 +1,1 @@
+# The libraries behind the scene and image readers.
