@@ -44,7 +44,7 @@ struct Settings {
     uint32_t height = 720;
     uint32_t samples = 256;     ///< Per pixel; the picture is finished at this many.
     uint32_t first_sample = 0;  ///< Where in each pixel's sequence to start.
-    uint32_t bounces = 12;      ///< Most scattering events on a path; 1 is direct light only.
+    uint32_t bounces = 64;      ///< Most scattering events on a path; 1 is direct light only.
     uint32_t seed = 0;
     uint32_t threads = 0;  ///< For the CPU path; zero takes every core.
     Camera camera;
