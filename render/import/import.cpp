@@ -19,7 +19,16 @@ Model read_model(const fs::path& file, ImportContext& context) {
     const Bytes contents = context.read(file);
     const std::string_view bytes = contents.view();
     if (bytes.empty()) throw Error("the file is empty");
-    return read_gltf(bytes, context);
+
+    // A signature outranks the extension.
+    const std::string extension = extension_of(file);
+    if (bytes.starts_with("glTF")) return read_gltf(bytes, context);
+    if (bytes.starts_with("ply\n") || bytes.starts_with("ply\r")) return read_ply(bytes, context);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(bytes, context);
+    if (extension == ".obj") return read_obj(bytes, context);
+    if (extension == ".ply") return read_ply(bytes, context);
+    if (extension == ".stl" || looks_like_stl(bytes)) return read_stl(bytes, context);
+    throw Error("not a kind of scene file that can be opened");
 }
 
 uint64_t& count_of(LoadReport& report, Topology topology) {

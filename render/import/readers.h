@@ -7,5 +7,10 @@
 namespace triptych {
 
 Model read_gltf(std::string_view bytes, ImportContext& context);
+Model read_obj(std::string_view bytes, ImportContext& context);
+Model read_ply(std::string_view bytes, ImportContext& context);
+Model read_stl(std::string_view bytes, ImportContext& context);
+
+bool looks_like_stl(std::string_view bytes);
 
 }  // namespace triptych

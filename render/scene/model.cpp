@@ -34,7 +34,7 @@ void animate(NodeState& state, const Channel& channel, double seconds) {
         case AnimatedProperty::translation: state.transform.translation = {v[0], v[1], v[2]}; break;
         case AnimatedProperty::scale: state.transform.scale = {v[0], v[1], v[2]}; break;
         case AnimatedProperty::rotation:
-            state.transform.rotation = glm::dquat::wxyz(v[3], v[0], v[1], v[2]);
+            state.transform.rotation = glm::normalize(glm::dquat::wxyz(v[3], v[0], v[1], v[2]));
             break;
     }
     state.animated = true;
@@ -173,8 +173,10 @@ void add_light(Scene& scene, PunctualLight light, const DMat4& to_world) {
 }  // namespace
 
 DMat4 Transform::matrix() const {
-    return glm::scale(translation_by(translation) * glm::mat4_cast(glm::normalize(rotation)),
-                      scale);
+    // A rotation that is merely rounded is used as written, as other programs do.
+    const bool rounded = std::abs(glm::dot(rotation, rotation) - 1.0) < 1e-3;
+    const DMat4 turn = glm::mat4_cast(rounded ? rotation : glm::normalize(rotation));
+    return glm::scale(translation_by(translation) * turn, scale);
 }
 
 Scene pose_scene(const Model& model, const Pose& pose) {

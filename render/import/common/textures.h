@@ -29,7 +29,8 @@ private:
     std::multimap<const ByteImage*, int32_t> indices_;
 };
 
-/// Replaces every value that is not finite, or outside its range, and says whether there was one.
-bool clamp_to_valid(Material& material);
+/// Adds a material, with any value that is not finite or out of range clamped and reported.
+void add_checked_material(Model& model, std::string_view name, Material material,
+                          ImportContext& context);
 
 }  // namespace triptych

@@ -296,13 +296,9 @@ void read_materials(const Document& document, Model& model) {
     MaterialReader reader(document, model.textures);
     const std::vector<Json>& entries = document.list("materials");
     for (size_t i = 0; i < entries.size(); ++i) {
-        Material material = within("material", i, [&] { return reader.read(entries[i]); });
-        const std::string name = name_of(entries[i], "material", i);
-        if (clamp_to_valid(material)) {
-            document.context().warn(
-                fmt::format("material {} has values out of range, clamped", in_quotes(name)));
-        }
-        model.add_material(name, material);
+        const Material material = within("material", i, [&] { return reader.read(entries[i]); });
+        add_checked_material(model, name_of(entries[i], "material", i), material,
+                             document.context());
     }
     model.add_material("default", {.metallic = 1.0f});
 }
