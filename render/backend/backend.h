@@ -52,6 +52,15 @@ public:
     /// picture does not depend on how the work was sliced.
     virtual void advance(Seconds budget) = 0;
 
+    /// Like advance(), but stops and returns true at the next moment when every pixel has the same
+    /// number of samples: a picture that a render of just that many would repeat. The default suits
+    /// backends whose count of samples is a whole number only then.
+    virtual bool advance_to_whole_sample(Seconds /*budget*/) {
+        advance(Seconds(0.0));
+        const double samples = statistics().samples;
+        return samples == std::floor(samples);
+    }
+
     /// Tone maps the film as it stands.
     virtual void resolve(const Display& display, PixelTarget target) = 0;
 

@@ -27,12 +27,14 @@ public:
 
     /// Calls `run_workers(take)` for each pass until the budget is spent. Workers call `take()`,
     /// from any thread, until it gives nothing, and must finish every job that they take.
+    /// With `one_pass` it stops at the end of the pass under way, or else of the shortest possible.
     template <class RunWorkers>
-    void advance(Seconds budget, RunWorkers run_workers) {
+    void advance(Seconds budget, RunWorkers run_workers, bool one_pass = false) {
         const Stopwatch clock;
         const double seconds_before = seconds_;
         while (!finished()) {
-            if (next_tile_ == 0) plan_pass(budget);
+            if (between_passes()) plan_pass(budget);
+            if (between_passes() && one_pass) pass_samples_ = 1;
             const uint32_t first_tile = next_tile_;
             run_workers([&]() -> std::optional<TileJob> {
                 if (next_tile_ > first_tile && clock.elapsed() > budget) return std::nullopt;
@@ -43,10 +45,11 @@ public:
                 next_tile_ = 0;
             }
             seconds_ = seconds_before + clock.elapsed().count();
-            if (clock.elapsed() > budget) break;
+            if (clock.elapsed() > budget || (one_pass && between_passes())) break;
         }
     }
 
+    bool between_passes() const { return next_tile_ == 0; }
     bool finished() const { return samples_done_ >= samples_wanted_; }
     double samples() const {
         return samples_done_ + double{1} * pass_samples_ * next_tile_ / tile_count();

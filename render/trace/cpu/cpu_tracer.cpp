@@ -49,15 +49,11 @@ public:
         if (!arena_ || arena_->max_concurrency() != threads) arena_.emplace(threads);
     }
 
-    void advance(Seconds budget) override {
-        schedule_.advance(budget, [&](const auto& take) {
-            const auto work = [&](int) {
-                [[maybe_unused]] const FlushDenormals flush;
-                TileTracer& worker = workers_.local();
-                while (const std::optional<TileJob> tile = take()) render(worker, *tile);
-            };
-            arena_->execute([&] { tbb::parallel_for(0, arena_->max_concurrency(), work); });
-        });
+    void advance(Seconds budget) override { trace(budget, false); }
+
+    bool advance_to_whole_sample(Seconds budget) override {
+        trace(budget, true);
+        return schedule_.between_passes();
     }
 
     void resolve(const Display& display, PixelTarget target) override {
@@ -86,6 +82,18 @@ public:
     }
 
 private:
+    void trace(Seconds budget, bool one_pass) {
+        const auto run_workers = [&](const auto& take) {
+            const auto work = [&](int) {
+                [[maybe_unused]] const FlushDenormals flush;
+                TileTracer& worker = workers_.local();
+                while (const std::optional<TileJob> tile = take()) render(worker, *tile);
+            };
+            arena_->execute([&] { tbb::parallel_for(0, arena_->max_concurrency(), work); });
+        };
+        schedule_.advance(budget, run_workers, one_pass);
+    }
+
     void render(TileTracer& worker, const TileJob& tile) const {
         switch (job_.film.aov) {
             case Aov::color: return worker.trace(job_, tile);

@@ -23,10 +23,11 @@ void ReferenceTracer::restart(const Settings& settings) {
     rays_at_restart_ = integrator_->rays();
 }
 
-void ReferenceTracer::advance(Seconds budget) {
-    schedule_.advance(budget, [&](const auto& take) {
+void ReferenceTracer::trace(Seconds budget, bool one_pass) {
+    const auto work = [&](const auto& take) {
         while (const std::optional<TileJob> job = take()) render(*job);
-    });
+    };
+    schedule_.advance(budget, work, one_pass);
 }
 
 void ReferenceTracer::render(const TileJob& job) {

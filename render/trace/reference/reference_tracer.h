@@ -13,7 +13,11 @@ class ReferenceTracer final : public Backend {
 public:
     void set_scene(std::shared_ptr<const Scene> scene) override;
     void restart(const Settings& settings) override;
-    void advance(Seconds budget) override;
+    void advance(Seconds budget) override { trace(budget, false); }
+    bool advance_to_whole_sample(Seconds budget) override {
+        trace(budget, true);
+        return schedule_.between_passes();
+    }
     void resolve(const Display& display, PixelTarget target) override {
         film_.resolve(display, target);
     }
@@ -24,6 +28,7 @@ public:
     std::vector<reference::PathVertex> list_path(uint32_t x, uint32_t y, uint32_t sample);
 
 private:
+    void trace(Seconds budget, bool one_pass);
     void render(const TileJob& job);
 
     std::optional<SceneTables> tables_;
