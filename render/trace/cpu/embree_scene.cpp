@@ -5,11 +5,13 @@
 #include <map>
 
 #include "kernels/core/error.h"
+#include "render/trace/flattening.h"
 
 namespace triptych {
 namespace {
 
 constexpr size_t packet_size = 16;
+constexpr uint64_t max_repeated_triangles = 4'000'000;
 constexpr auto scene_features =
     static_cast<RTCFeatureFlags>(RTC_FEATURE_FLAG_TRIANGLE | RTC_FEATURE_FLAG_INSTANCE |
                                  RTC_FEATURE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
@@ -72,14 +74,6 @@ RTCRay to_embree(const Ray& ray) {
             0};
 }
 
-/// One tree over all triangles traces fastest; instancing is kept where it saves real memory.
-bool worth_instancing(const Scene& scene) {
-    constexpr uint64_t min_saved_triangles = 4'000'000;
-    uint64_t unique = 0;
-    for (const auto& mesh : scene.meshes) unique += mesh->primitive_count();
-    return scene.count(Topology::triangles) > 2 * unique + min_saved_triangles;
-}
-
 bool is_alpha_tested(const Scene& scene, const Instance& instance) {
     return scene.materials[instance.material].alpha_mode != AlphaMode::opaque;
 }
@@ -98,15 +92,12 @@ EmbreeScene::EmbreeScene(const SceneTables& tables)
     const Scene& scene = tables.scene();
     for (const Material& material : scene.materials) culls_ |= material.culls_back_faces;
     scene_ = new_scene();
-    if (worth_instancing(scene)) {
+    if (flattening_cost(scene) > max_repeated_triangles) {
         add_instanced(scene);
     } else {
         add_flattened(scene);
     }
-    // Spatial splits speed up tracing by a tenth or more, but build several times slower.
-    constexpr uint32_t max_split_triangles = 2'000'000;
-    if (view_.triangle_count <= max_split_triangles)
-        rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_HIGH);
+    // At the default quality: the spatial splits of a higher one leak rays aimed at vertices.
     rtcCommitScene(scene_.get());
     throw_if_failed();
 }
