@@ -23,6 +23,10 @@ struct LightsView {
     float environment_chance = 0.0f;
     float sun_chance = 0.0f;
     float tree_chance = 0.0f;
+
+    TRIPTYCH_HOST_DEVICE bool can_be_sampled() const {
+        return environment_chance + sun_chance + tree_chance > 0.0f;
+    }
 };
 
 struct LightSample {

@@ -98,8 +98,7 @@ public:
                                                const SobolSampler& sampler, uint32_t depth,
                                                const PathState& path, PathStep& step) const {
         const LightsView& lights = context.lights;
-        if (lights.environment_chance + lights.sun_chance + lights.tree_chance == 0.0f) return;
-        if (!bsdf_.has_spread()) return;
+        if (!lights.can_be_sampled() || !bsdf_.has_spread()) return;
         const float u_choice = lights.environment_chance == 1.0f
                                    ? 0.0f
                                    : sampler.get_1d(dimension::at(depth, dimension::light_choice));

@@ -16,12 +16,19 @@ TRIPTYCH_HOST_DEVICE inline float largest_edge_component(const Corners& p) {
     return max_component(max_of(glm::abs(p.b - p.a), glm::abs(p.c - p.a)));
 }
 
-/// A distance from the triangle's plane at which a point is certain to test as being off it: the
-/// error in interpolating the point, plus that of the next intersection test.
+/// About the longest edge over the height above it.
+TRIPTYCH_HOST_DEVICE inline float thinness(const Corners& corners) {
+    return square(largest_edge_component(corners)) /
+           max_of(max_component(glm::abs(corners.area_normal())), 1e-37f);
+}
+
+/// A distance from the triangle's plane at which a point tests as being off it: the error in
+/// interpolating the point, plus that of the next intersection test, which is worse for slivers.
 TRIPTYCH_HOST_DEVICE inline float plane_error(const Corners& corners, Vec3 normal) {
     constexpr float four_ulps = 0x1p-21f;
-    return four_ulps * (glm::dot(glm::abs(normal), largest_coordinates(corners)) +
-                        2.0f * largest_edge_component(corners));
+    const float test_error =
+        largest_edge_component(corners) * min_of(2.0f + 0.25f * thinness(corners), 256.0f);
+    return four_ulps * (glm::dot(glm::abs(normal), largest_coordinates(corners)) + test_error);
 }
 
 /// The hit point, moved off the triangle's edges by more than its rounding error. A point exactly
@@ -30,8 +37,7 @@ TRIPTYCH_HOST_DEVICE inline Vec3 interior_point(const Corners& corners, Vec2 bar
     constexpr float margin_ulps = 0x1p-18f;
     const float size = largest_edge_component(corners);
     const float margin = margin_ulps * (max_component(largest_coordinates(corners)) + size);
-    const float least =
-        margin * size / max_of(max_component(glm::abs(corners.area_normal())), 1e-37f);
+    const float least = margin / size * thinness(corners);
     const Vec3 weights = max_of(Vec3(1.0f - barycentrics.x - barycentrics.y, barycentrics),
                                 Vec3(min_of(least, 0.1f)));
     return corners.at(Vec2(weights.y, weights.z) / (weights.x + weights.y + weights.z));

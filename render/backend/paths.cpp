@@ -26,7 +26,7 @@ std::string processor_name() {
 
 std::unique_ptr<Backend> make_tracer(Path path) {
 #if TRIPTYCH_CUDA
-    // if (path == Path::gpu) return make_gpu_tracer();
+    if (path == Path::gpu) return make_gpu_tracer();
 #endif
     if (path == Path::reference) return std::make_unique<ReferenceTracer>();
     return make_cpu_tracer();

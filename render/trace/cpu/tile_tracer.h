@@ -4,9 +4,9 @@
 
 #include "kernels/film/film.h"
 #include "kernels/trace/path.h"
+#include "kernels/trace/trace_stage.h"
 #include "render/trace/cpu/embree_scene.h"
 #include "render/trace/tile_schedule.h"
-#include "render/trace/trace_stage.h"
 
 namespace triptych {
 
