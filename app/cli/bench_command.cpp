@@ -10,7 +10,8 @@ struct Alternative {
 };
 
 std::vector<Alternative> alternatives() {
-    return {};
+    return {
+        {{"rays", "", "Time ray queries alone, at 3840x2160 unless --size is given"}, bench_rays}};
 }
 
 ExitStatus run(const Arguments& arguments) {
@@ -22,9 +23,11 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Command bench_command() {
-    std::vector<Option> options{{"json", "", "Print the results as JSON"},
-                                {"csv", "", "Print the results as CSV"},
-                                {"time", "SECONDS", "To spend on each path's frames"}};
+    std::vector<Option> options{
+        {"json", "", "Print the results as JSON"},
+        {"csv", "", "Print the results as CSV"},
+        {"time", "SECONDS", "To spend on each path's frames"},
+        {"grid", "N", "When timing geometry alone: use N x N copies of the scene"}};
     for (const Alternative& alternative : alternatives()) options.push_back(alternative.option);
     return {"bench", "Times the paths on one scene and checks that their pictures agree",
             with_scene_options(options), run};

@@ -9,5 +9,6 @@
 namespace triptych::cli {
 
 ExitStatus bench_paths(const Arguments& arguments);
+ExitStatus bench_rays(const Arguments& arguments);
 
 }  // namespace triptych::cli

@@ -57,12 +57,12 @@ Vec2 Integrator::random_2d() {
     return {random(), random()};
 }
 
-Hit Integrator::trace(const Ray& ray, bool from_camera, bool stochastic) {
+Hit Integrator::trace(const Ray& ray, RayKind kind) {
     ++rays_;
     const auto counts = [&](const Hit& hit) {
         const TriangleRef triangle = triangle_in(scene_, hit.triangle->index);
         const MaterialView& material = scene_.materials[triangle.instance->material];
-        if (from_camera && material.culls_back_faces &&
+        if (kind != RayKind::scattered && material.culls_back_faces &&
             glm::dot(DVec3(front_normal(triangle, world_corners(triangle))), ray.direction) > 0.0) {
             return false;
         }
@@ -70,7 +70,7 @@ Hit Integrator::trace(const Ray& ray, bool from_camera, bool stochastic) {
         const PointLookup lookup{scene_.textures.data(),
                                  paint_at(triangle, Vec2(hit.barycentrics))};
         const float stopped = opacity(material, base_color_at(material, lookup.paint, lookup).w);
-        return stochastic ? stopped > random() : stopped >= 0.5f;
+        return kind == RayKind::probe ? stopped >= 0.5f : stopped > random();
     };
     return bvh_.intersect(ray, std::cref(counts));
 }
@@ -79,9 +79,9 @@ Hit Integrator::trace(const Ray& ray, bool from_camera, bool stochastic) {
 Vec3 Integrator::arriving(const Vertex& vertex, DVec3 direction, double distance) {
     const bool transmitted = glm::dot(Vec3(direction), vertex.bsdf.normal()) < 0.0f;
     const DVec3 origin = vertex.origin_towards(direction, transmitted);
-    if (distance == infinity) return Vec3(trace({origin, direction}, false).triangle ? 0.0f : 1.0f);
+    if (distance == infinity) return Vec3(trace({origin, direction}).triangle ? 0.0f : 1.0f);
     const DVec3 target = vertex.position + direction * distance;
-    if (trace({origin, target - origin, 1.0 - 1e-7}, false).triangle) return Vec3(0.0f);
+    if (trace({origin, target - origin, 1.0 - 1e-7}).triangle) return Vec3(0.0f);
     return glm::exp(-vertex.absorption_after(transmitted) * static_cast<float>(distance));
 }
 
@@ -163,7 +163,7 @@ Vec4 Integrator::sample_pixel(uint32_t x, uint32_t y, uint32_t sample,
     for (uint32_t depth = 0;; ++depth) {
         PathVertex unlogged;
         PathVertex& entry = log ? log->emplace_back() : unlogged;
-        const Hit hit = trace(ray, depth == 0);
+        const Hit hit = trace(ray, depth == 0 ? RayKind::camera : RayKind::scattered);
         if (!hit.triangle) {
             const EnvironmentValue sky =
                 environment_towards(context_.lights.environment, ray.direction);
@@ -213,7 +213,7 @@ Vec4 Integrator::sample_pixel(uint32_t x, uint32_t y, uint32_t sample,
 
 Vec4 Integrator::probe_pixel(uint32_t x, uint32_t y, Aov aov) {
     const triptych::Ray ray = camera_ray(context_.camera, Vec2(x, y) + 0.5f);
-    const Hit hit = trace({ray.origin, ray.direction}, true, false);
+    const Hit hit = trace({ray.origin, ray.direction}, RayKind::probe);
     if (aov == Aov::cost) return {Vec3(static_cast<float>(hit.tests)), 1.0f};
     if (!hit.triangle) return Vec4(0.0f);
     return probe_value(scene_, aov, ray,

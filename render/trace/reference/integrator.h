@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "kernels/trace/hit_filter.h"
 #include "kernels/trace/path.h"
 #include "render/lighting/emitters.h"
 #include "render/trace/reference/plain_bvh.h"
@@ -35,6 +36,8 @@ public:
     /// A debug view's value at the pixel centre.
     Vec4 probe_pixel(uint32_t x, uint32_t y, Aov aov);
 
+    Hit trace(const Ray& ray, RayKind kind = RayKind::scattered);
+
     uint64_t rays() const { return rays_; }
     size_t bytes() const { return bvh_.bytes(); }
 
@@ -43,7 +46,6 @@ private:
 
     float random();
     Vec2 random_2d();
-    Hit trace(const Ray& ray, bool from_camera, bool stochastic = true);
     Vec3 light_from_emitter(const Vertex& vertex);
     Vec3 light_from_environment(const Vertex& vertex);
     Vec3 light_from_punctual(const Vertex& vertex);
