@@ -28,7 +28,8 @@ Model read_model(const fs::path& file, ImportContext& context) {
     if (extension == ".obj") return read_obj(bytes, context);
     if (extension == ".ply") return read_ply(bytes, context);
     if (extension == ".stl" || looks_like_stl(bytes)) return read_stl(bytes, context);
-    throw Error("not a kind of scene file that can be opened");
+    if (assimp_reads(extension)) return read_with_assimp(bytes, context);
+    throw Error("not a kind of scene file that can be opened, such as glTF, OBJ, PLY, STL or FBX");
 }
 
 uint64_t& count_of(LoadReport& report, Topology topology) {
@@ -73,7 +74,11 @@ void recentre(Model& model, DVec3 origin) {
 
 Scene arrange(Model& model, const Pose& pose, ImportContext& context) {
     Scene scene = pose_scene(model, pose);
-    if (scene.instances.empty()) throw Error("the file has nothing to draw");
+    if (scene.instances.empty()) {
+        const std::vector<std::string> warnings = context.findings().warnings;
+        throw Error("the file has nothing to draw" +
+                    (warnings.empty() ? "" : " (" + warnings[0] + ")"));
+    }
     if (!is_usable_position(scene.bounds.lower) || !is_usable_position(scene.bounds.upper)) {
         throw Error(fmt::format("the scene reaches beyond the limit of {}", max_coordinate));
     }

@@ -10,7 +10,9 @@ Model read_gltf(std::string_view bytes, ImportContext& context);
 Model read_obj(std::string_view bytes, ImportContext& context);
 Model read_ply(std::string_view bytes, ImportContext& context);
 Model read_stl(std::string_view bytes, ImportContext& context);
+Model read_with_assimp(std::string_view bytes, ImportContext& context);
 
 bool looks_like_stl(std::string_view bytes);
+bool assimp_reads(const std::string& extension);
 
 }  // namespace triptych

@@ -1,7 +1,8 @@
 #include "render/import/common/text_cursor.h"
-#include <utility>
 
 #include <fast_float/fast_float.h>
+
+#include <utility>
 
 #include "render/import/common/context.h"
 #include "render/import/common/text.h"

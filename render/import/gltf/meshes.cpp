@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
-#include <utility>
 
 #include <numeric>
+#include <utility>
 
 #include "render/import/common/geometry.h"
 #include "render/import/gltf/accessor.h"

@@ -2,6 +2,7 @@
 // vertices, so the second knows where they go and what a negative index means.
 
 #include "render/import/obj/obj_parser.h"
+
 #include <utility>
 
 #include "kernels/core/color.h"

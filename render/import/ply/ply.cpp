@@ -1,4 +1,5 @@
 #include <fmt/ranges.h>
+
 #include <utility>
 
 #include "kernels/core/color.h"

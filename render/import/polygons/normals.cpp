@@ -1,7 +1,8 @@
 #include "render/import/polygons/normals.h"
-#include <utility>
 
 #include <tbb/task_arena.h>
+
+#include <utility>
 
 #include "render/core/large_vector.h"
 #include "render/core/parallel.h"

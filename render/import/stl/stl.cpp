@@ -1,4 +1,5 @@
 #include <utility>
+
 #include "render/core/byte_reader.h"
 #include "render/import/common/classic_material.h"
 #include "render/import/common/geometry.h"
