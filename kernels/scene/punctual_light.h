@@ -15,6 +15,8 @@ struct PunctualLight {
     float range = infinity;
     float cos_inner_cone = 1.0f;
     float cos_outer_cone = 0.70710678f;
+
+    bool operator==(const PunctualLight&) const = default;
 };
 
 /// What reaches a point from a punctual light when nothing is in the way.

@@ -21,6 +21,9 @@ struct TextureView {
 
 inline constexpr int max_anisotropy = 8;
 
+/// A footprint must be a quarter longer than its taps reach before it gets another.
+inline constexpr float anisotropy_rounding = 0.75f;
+
 TRIPTYCH_HOST_DEVICE inline uint32_t mip_size(uint32_t size, uint32_t level) {
     return glm::max(size >> level, 1u);
 }
@@ -91,7 +94,8 @@ inline Vec4 anisotropic(const TextureView& texture, Vec2 uv, Vec2 uv_dx, Vec2 uv
     const float across_y = glm::length(uv_dy * size);
     const float longest = max_of(across_x, across_y);
     const float shortest = max_of(min_of(across_x, across_y), 1.0f);
-    const float taps = max_of(min_of(std::ceil(longest / shortest), max_anisotropy), 1.0f);
+    const float taps =
+        max_of(min_of(std::floor(longest / shortest + anisotropy_rounding), max_anisotropy), 1.0f);
     const float level = std::log2(max_of(longest / taps, 1.0f));
     const Vec2 step = (across_x > across_y ? uv_dx : uv_dy) / taps;
     Vec4 sum(0.0f);

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "kernels/core/error.h"
+#include "render/raster/rasteriser.h"
 #include "render/trace/reference/reference_tracer.h"
 #include "render/trace/tracers.h"
 #if TRIPTYCH_CUDA
@@ -58,7 +59,7 @@ PathChoice choose_path(Path requested) {
 
 std::unique_ptr<Backend> make_backend(Path path, Mode mode) {
     path = choose_path(path).path;
-    if (mode == Mode::raster) throw Error("this build has no rasteriser");
+    if (mode == Mode::raster) return make_rasteriser(path);
     return make_tracer(path);
 }
 
