@@ -32,6 +32,7 @@ TemporaryFolder::~TemporaryFolder() {
 fs::path TemporaryFolder::write(const fs::path& name, std::string_view bytes) const {
     fs::path file = path_ / name;
     fs::create_directories(file.parent_path());
+    fs::remove(file);  // Rewriting a file in place makes ext4 wait for the disk.
     std::ofstream(file, std::ios::binary) << bytes;
     return file;
 }
