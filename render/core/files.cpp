@@ -32,7 +32,7 @@ void write_in_place(const fs::path& file, std::string_view contents) {
 
 Bytes::Bytes(size_t size)
     : data_(std::make_unique_for_overwrite<char[]>(size + padding)), size_(size) {
-    prefer_large_pages(data_.get(), size);
+    prefault(data_.get(), size);
     std::memset(data_.get() + size, 0, padding);
 }
 
@@ -48,7 +48,6 @@ Bytes read_file(const fs::path& file) {
     if (fs::is_directory(status)) throw Error("is a folder, not a file");
     if (!fs::is_regular_file(status)) throw Error("is not a regular file");
 
-    // Not mapped: a mapped file that its author saves again meanwhile would end the process.
     Bytes bytes(fs::file_size(file));
     constexpr size_t piece_bytes = size_t{8} << 20;
     tbb::parallel_for(size_t{0}, bytes.size(), piece_bytes, [&](size_t first) {

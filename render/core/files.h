@@ -10,24 +10,30 @@
 namespace triptych {
 
 /// Bytes that start uninitialised and are followed by zeros, so that a parser may look ahead.
+/// Copies share them.
 class Bytes {
 public:
     static constexpr size_t padding = 64;
 
     explicit Bytes(size_t size = 0);
     explicit Bytes(std::string_view contents);
+    Bytes(std::shared_ptr<char[]> padded, size_t size) : data_(std::move(padded)), size_(size) {}
 
     char* data() { return data_.get(); }
     size_t size() const { return size_; }
     std::string_view view() const { return {data_.get(), size_}; }
 
 private:
-    std::unique_ptr<char[]> data_;
+    std::shared_ptr<char[]> data_;
     size_t size_;
 };
 
 /// Reads a regular file, a large one in parallel. Throws Error with the cause alone.
 Bytes read_file(const std::filesystem::path& file);
+
+/// read_file(), except that a large file is mapped instead of copied, and must not be written to.
+/// If it is shortened meanwhile, it reads as zeros: check afterwards that it has not changed.
+Bytes map_file(const std::filesystem::path& file);
 
 /// The file appears whole or not at all; a failure throws Error, naming the file, and leaves any
 /// old file intact.

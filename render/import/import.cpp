@@ -96,6 +96,7 @@ Scene arrange(Model& model, const Pose& pose, ImportContext& context) {
 LoadedScene load_file(const fs::path& file, const LoadOptions& options) {
     ImportContext context(file, options);
     auto model = std::make_shared<Model>(read_model(file, context));
+    context.check_files_unchanged();
     model->name = printable(file.filename().string());
     context.report("Arranging", 0.95f);
 

@@ -84,6 +84,19 @@ TEST_F(Loading, OnlyRegularFilesAreRead) {
                 ElementsAre(HasSubstr("not found")));
 }
 
+TEST_F(Loading, AFileThatIsSavedAgainMeanwhileIsNoticed) {
+    // Large enough to be mapped, and a whole number of pages, so that the padding is not the
+    // file's.
+    const std::filesystem::path file = folder.write("a.obj", std::string(8 << 20, '#'));
+    ImportContext context(file, {});
+    const Bytes bytes = context.read(file);
+    EXPECT_EQ(std::string_view(&bytes.view().back(), 2), std::string_view("#\0", 2));
+    context.check_files_unchanged();
+    std::filesystem::resize_file(file, 10);
+    EXPECT_EQ(bytes.view().back(), '\0');
+    EXPECT_THAT(failure_of([&] { context.check_files_unchanged(); }), HasSubstr("'a.obj' changed"));
+}
+
 TEST_F(Loading, AUriWithASchemeIsOnlyAFileName) {
     const GltfBuilder file;
     EXPECT_THAT(refusal("a.gltf", file.json("", "scheme://models/a.bin")), HasSubstr("not found"));

@@ -6,15 +6,34 @@
 #include <charconv>
 
 namespace triptych {
+namespace {
+
+auto stamp_of(const std::filesystem::path& file) {
+    std::error_code ignored;
+    return std::pair(std::filesystem::file_size(file, ignored),
+                     std::filesystem::last_write_time(file, ignored));
+}
+
+}  // namespace
 
 ImportContext::ImportContext(const std::filesystem::path& file, const LoadOptions& options)
     : file_(file), options_(options), assets_(*this) {}
 
 Bytes ImportContext::read(const std::filesystem::path& file) {
-    Bytes bytes = read_file(file);
+    const auto stamp = stamp_of(file);
+    Bytes bytes = map_file(file);
     const std::scoped_lock lock(mutex_);
-    report_.file_bytes += bytes.size();
+    if (stamps_.emplace(file, stamp).second) report_.file_bytes += bytes.size();
     return bytes;
+}
+
+void ImportContext::check_files_unchanged() const {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [file, stamp] : stamps_) {
+        if (stamp_of(file) == stamp) continue;
+        throw Error(
+            fmt::format("{} changed while it was being read", in_quotes(file.filename().string())));
+    }
 }
 
 void ImportContext::report(const char* stage, float fraction) {

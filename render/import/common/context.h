@@ -23,8 +23,11 @@ public:
     const LoadOptions& options() const { return options_; }
     AssetFinder& assets() { return assets_; }
 
-    /// read_file(), counted in the report.
+    /// map_file(), counted in the report.
     Bytes read(const std::filesystem::path& file);
+
+    /// Throws Error if a file has been saved again since it was read.
+    void check_files_unchanged() const;
 
     /// Progress never runs backwards. Throws Cancelled if the user has asked for that.
     void report(const char* stage, float fraction);
@@ -57,6 +60,7 @@ private:
     AssetFinder assets_;
     mutable std::mutex mutex_;
     LoadReport report_;
+    std::map<std::filesystem::path, std::pair<uintmax_t, std::filesystem::file_time_type>> stamps_;
     Messages warnings_;
     Messages notes_;
     float fraction_ = 0.0f;

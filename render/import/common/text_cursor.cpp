@@ -53,8 +53,8 @@ std::vector<TextCursor> TextCursor::split() const {
     return pieces;
 }
 
-bool TextCursor::continues() const {
-    const char* next = at_ + 1;
+bool TextCursor::continues(const char* backslash) const {
+    const char* next = backslash + 1;
     while (next < end_ && *next != newline_ && static_cast<unsigned char>(*next) <= ' ') ++next;
     return next < end_ && *next == newline_;
 }
@@ -74,7 +74,7 @@ std::string_view TextCursor::rest_of_line() {
     return trimmed(text);
 }
 
-double TextCursor::number() {
+[[gnu::flatten]] double TextCursor::number() {
     skip_blanks();
     double value = 0.0;
     const char* last = fast_float::from_chars(at_, end_, value).ptr;
@@ -93,7 +93,7 @@ bool TextCursor::at_number() const {
     return probe.parse_unusual_number(value);
 }
 
-bool TextCursor::parse_unusual_number(double& value) {
+[[gnu::noinline]] bool TextCursor::parse_unusual_number(double& value) {
     TextCursor after = *this;
     std::string_view text = after.word();
     const char* first = text.data();

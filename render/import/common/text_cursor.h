@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace triptych {
@@ -50,18 +51,27 @@ public:
         return true;
     }
 
+    /// Consumes `words` if they come next, spelt just so and followed by white space.
+    bool accept_words(std::string_view words) {
+        if (end_ - at_ <= std::ssize(words) || std::memcmp(at_, words.data(), words.size()) != 0 ||
+            static_cast<unsigned char>(at_[words.size()]) > ' ') {
+            return false;
+        }
+        at_ += words.size();
+        return true;
+    }
+
     /// Empty at the end of a line.
     std::string_view word() {
         skip_blanks();
         const char* first = at_;
-        while (!at_word_end()) ++at_;
-        return {first, at_};
+        const char* last = first;
+        while (!ends_word(last)) ++last;
+        at_ = last;
+        return {first, last};
     }
 
-    bool at_word_end() const {
-        const auto letter = static_cast<unsigned char>(*at_);
-        return letter <= ' ' || at_end() || (letter == '\\' && continues());
-    }
+    bool at_word_end() const { return ends_word(at_); }
 
     bool at_digit() const { return *at_ >= '0' && *at_ <= '9' && !at_end(); }
 
@@ -71,6 +81,18 @@ public:
     /// Also takes a decimal comma, and the spellings of NaN and infinity of every C library.
     double number();
 
+    /// number(), quicker where it is usually written as a plain count.
+    double whole_number() {
+        constexpr ptrdiff_t most_digits = 15;
+        skip_blanks();
+        const auto [value, last] = digits();
+        if (last == at_ || last - at_ > most_digits || last > end_ ||
+            static_cast<unsigned char>(*last) > ' ')
+            return number();
+        at_ = last;
+        return static_cast<double>(static_cast<int64_t>(value));
+    }
+
     /// Whether number() would succeed.
     bool at_number() const;
 
@@ -79,11 +101,8 @@ public:
         constexpr ptrdiff_t most_digits = 18;
         const bool negative = accept('-');
         if (!negative) accept('+');
-        const char* first = at_;
-        const char* last = first;
-        uint64_t value = 0;
-        for (; *last >= '0' && *last <= '9'; ++last) value = 10 * value + (*last - '0');
-        if (last == first || last - first > most_digits || last > end_) expected("an index");
+        const auto [value, last] = digits();
+        if (last == at_ || last - at_ > most_digits || last > end_) expected("an index");
         at_ = last;
         return negative ? -static_cast<int64_t>(value) : static_cast<int64_t>(value);
     }
@@ -92,13 +111,20 @@ public:
     [[noreturn]] void expected(std::string_view what) const;
 
 private:
+    std::pair<uint64_t, const char*> digits() const {
+        const char* last = at_;
+        uint64_t value = 0;
+        for (; *last >= '0' && *last <= '9'; ++last) value = 10 * value + (*last - '0');
+        return {value, last};
+    }
+
     void skip_blanks() {
         for (; !at_end(); ++at_) {
             const auto letter = static_cast<unsigned char>(*at_);
             if (letter > ' ' && letter != '\\') return;
             if (letter != '\\') {
                 if (*at_ == newline_) return;
-            } else if (continues()) {
+            } else if (continues(at_)) {
                 at_ = line_end();
             } else {
                 return;
@@ -111,7 +137,12 @@ private:
         return found ? static_cast<const char*>(found) : end_;
     }
 
-    bool continues() const;
+    bool ends_word(const char* place) const {
+        const auto letter = static_cast<unsigned char>(*place);
+        return letter <= ' ' || place >= end_ || (letter == '\\' && continues(place));
+    }
+
+    bool continues(const char* backslash) const;
     bool parse_unusual_number(double& value);
 
     std::string_view file_;

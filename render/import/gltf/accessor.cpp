@@ -72,7 +72,7 @@ void apply_sparse(Accessor& accessor, const Document& document, Json sparse) {
     locate(values, document, sparse["values"]);
 
     const size_t element_bytes = accessor.components * size_of(accessor.type);
-    accessor.storage = std::make_shared<Bytes>(accessor.count * element_bytes);
+    accessor.storage = Bytes(accessor.count * element_bytes);
     char* dense = accessor.storage->data();
     for_each_item(accessor.count, [&](size_t i) {
         std::memcpy(dense + i * element_bytes, accessor.data + i * accessor.stride, element_bytes);

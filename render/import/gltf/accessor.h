@@ -19,7 +19,7 @@ struct Accessor {
     size_t components = 1;
     ComponentType type = ComponentType::f32;
     bool normalized = false;
-    std::shared_ptr<Bytes> storage;  ///< Of `data`, where no buffer view holds it as it is.
+    std::optional<Bytes> storage;  ///< Of `data`, where no buffer view holds it as it is.
 
     /// The elements in `selection`, or all if that is empty, as floats or vectors of floats.
     /// Components that the elements lack are one.

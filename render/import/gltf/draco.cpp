@@ -23,7 +23,7 @@ Accessor unpack(const draco::PointAttribute& attribute, uint32_t point_count) {
                       .components = attribute.num_components(),
                       .type = component_type(attribute.data_type())};
     accessor.stride = accessor.components * size_of(accessor.type);
-    accessor.storage = std::make_shared<Bytes>(accessor.count * accessor.stride);
+    accessor.storage = Bytes(accessor.count * accessor.stride);
     accessor.data = accessor.storage->data();
     for (uint32_t i = 0; i < point_count; ++i) {
         const draco::AttributeValueIndex value = attribute.mapped_index(draco::PointIndex(i));

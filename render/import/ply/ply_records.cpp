@@ -64,9 +64,9 @@ struct TextSource {
     bool record_per_line;
     size_t overlong_lines = 0;
 
-    double value(Type) {
+    double value(Type type) {
         if (!record_per_line) cursor.find_word();
-        return cursor.number();
+        return type < Type::f32 ? cursor.whole_number() : cursor.number();
     }
 
     void append(Type type, size_t count, std::vector<double>& to) {
@@ -82,7 +82,8 @@ struct TextSource {
 };
 
 template <class Source>
-void read_batch(Source& source, const Header& header, Batch batch, const Use& use) {
+[[gnu::flatten]] void read_batch(Source& source, const Header& header, Batch batch,
+                                 const Use& use) {
     const std::vector<Property>& properties = header.elements[batch.element].properties;
     batch.columns.resize(properties.size());
     for (size_t p = 0; p < properties.size(); ++p) {

@@ -96,14 +96,14 @@ private:
         creased_.resize(positions_.size());
         return 0 < count_items(indices_.size() / 3, [&](size_t triangle) {
                    const DVec3 area(area_of(triangle));
-                   const double least = cos_half_crease * glm::length(area);
+                   const double least = square(cos_half_crease) * glm::dot(area, area);
                    const uint32_t group = group_of(triangle);
                    bool found = false;
                    for (const uint32_t vertex : indices_.subspan(3 * triangle, 3)) {
-                       const bool joins =
-                           group == automatic_smoothing
-                               ? glm::dot(area, DVec3(result_.normals[vertex])) >= least
-                               : group != no_smoothing;
+                       const double along = glm::dot(area, DVec3(result_.normals[vertex]));
+                       const bool joins = group == automatic_smoothing
+                                              ? along * std::abs(along) >= least
+                                              : group != no_smoothing;
                        if (joins && (groups_.empty() || vertex_groups_[vertex] == group)) continue;
                        std::atomic_ref(creased_[vertex]).store(1, std::memory_order_relaxed);
                        found = true;

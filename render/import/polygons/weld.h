@@ -16,10 +16,10 @@ class KeyTable {
 public:
     explicit KeyTable(size_t most_keys) : slots_(std::bit_ceil(2 * most_keys + 1)) {}
 
-    uint32_t number_of(const WeldKey& key) {
-        const auto halves = std::bit_cast<std::array<uint64_t, 2>>(key);
-        uint64_t hash = halves[0] * 0x9e3779b97f4a7c15;
-        hash = (hash ^ hash >> 32 ^ halves[1]) * 0xd6e8feb86659fd93;
+    uint32_t number_of(WeldKey key) {
+        // Word by word: a wide load of a key that was just stored in parts would stall.
+        uint64_t hash = key[0] * 0x9e3779b97f4a7c15 + key[1] * 0xd6e8feb86659fd93 +
+                        key[2] * 0xc2b2ae3d27d4eb4f + key[3] * 0x94d049bb133111eb;
         hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93;
         for (size_t probe = hash >> 32;; ++probe) {
             uint32_t& slot = slots_[probe & (slots_.size() - 1)];
@@ -28,7 +28,10 @@ public:
                 slot = keys_.size();
                 return slot - 1;
             }
-            if (keys_[slot - 1] == key) return slot - 1;
+            const WeldKey& other = keys_[slot - 1];
+            uint32_t difference = 0;
+            for (size_t i = 0; i < key.size(); ++i) difference |= other[i] ^ key[i];
+            if (difference == 0) return slot - 1;
         }
     }
 

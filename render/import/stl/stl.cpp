@@ -16,29 +16,14 @@ constexpr size_t title_bytes = 80;
 constexpr size_t header_bytes = title_bytes + 4;
 constexpr size_t facet_bytes = 50;
 
-/// STL repeats each vertex for every facet. `corner_at` gives a position and sRGB bytes.
-template <class CornerAt>
-Mesh welded_mesh(size_t corners, bool colored, const CornerAt& corner_at, ImportContext& context) {
-    if (corners / 3 > max_mesh_triangles) {
-        throw Error(fmt::format("more than the limit of {} triangles", max_mesh_triangles));
-    }
-    context.report("Joining vertices", 0.6f);
-    Mesh mesh{.name = "mesh", .indices = large_vector<uint32_t>(corners)};
-    const auto key_of = [&](size_t corner) {
-        const auto [position, color] = corner_at(corner);
-        const auto bits = std::bit_cast<std::array<uint32_t, 3>>(position);
-        return std::optional(WeldKey{bits[0], bits[1], bits[2], color});
-    };
-    const auto resize = [&](size_t count) {
-        context.report("Joining vertices", 0.8f);
-        mesh.positions = large_vector<Vec3>(count);
-        if (colored) mesh.colors = large_vector<Rgba16>(count);
-    };
-    weld_corners(mesh.indices, 0, key_of, resize, [&](size_t vertex, const WeldKey& key) {
-        mesh.positions[vertex] = std::bit_cast<Vec4>(key);
-        if (colored) mesh.colors[vertex] = linear_color(key[3]);
-    });
-    return mesh;
+/// STL repeats each vertex for every facet, so equal ones are merged.
+WeldKey key_for(Vec3 p, uint32_t srgb) {
+    return {std::bit_cast<uint32_t>(p.x), std::bit_cast<uint32_t>(p.y),
+            std::bit_cast<uint32_t>(p.z), srgb};
+}
+
+Vec3 position_in(const WeldKey& key) {
+    return std::bit_cast<Vec4>(key);
 }
 
 /// The two conventions for a facet's last 16 bits. Materialise's, announced in the title, has red
@@ -89,12 +74,23 @@ Mesh read_binary(std::string_view bytes, ImportContext& context) {
     };
     const bool colored =
         0 < count_items(count, [&](size_t i) { return colors.has_color(attribute(i)); });
-    const auto corner_at = [&](size_t corner) {
+    const auto key_of = [&](size_t corner) {
         const char* p = facets + corner / 3 * facet_bytes + (corner % 3 + 1) * sizeof(Vec3);
-        return std::pair(Vec3(load<float>(p), load<float>(p + 4), load<float>(p + 8)),
-                         colored ? colors(attribute(corner / 3)) : 0);
+        return std::optional(key_for({load<float>(p), load<float>(p + 4), load<float>(p + 8)},
+                                     colored ? colors(attribute(corner / 3)) : 0));
     };
-    return welded_mesh(3 * count, colored, corner_at, context);
+    context.report("Joining vertices", 0.2f);
+    Mesh mesh{.name = "mesh", .indices = large_vector<uint32_t>(3 * count)};
+    const auto resize = [&](size_t vertices) {
+        context.report("Joining vertices", 0.7f);
+        mesh.positions = large_vector<Vec3>(vertices);
+        if (colored) mesh.colors = large_vector<Rgba16>(vertices);
+    };
+    weld_corners(mesh.indices, 0, key_of, resize, [&](size_t vertex, const WeldKey& key) {
+        mesh.positions[vertex] = position_in(key);
+        if (colored) mesh.colors[vertex] = linear_color(key[3]);
+    });
+    return mesh;
 }
 
 struct TextPiece {
@@ -103,24 +99,55 @@ struct TextPiece {
     std::optional<bool> ends_closed;  ///< Nothing if the piece has no word.
 };
 
+DVec3 read_vertex(TextCursor& cursor) {
+    return {cursor.number(), cursor.number(), cursor.number()};
+}
+
+/// The quick way through a facet that is spelt as nearly all are. Otherwise nothing is consumed.
+bool read_usual_facet(TextCursor& cursor, TextPiece& piece) {
+    TextCursor ahead = cursor;
+    const auto next_is = [&](std::string_view words) {
+        return ahead.find_word() && ahead.accept_words(words);
+    };
+    if (!next_is("facet normal")) return false;
+    ahead.next_line();
+    if (!next_is("outer loop")) return false;
+    std::array<DVec3, 3> corners;
+    for (DVec3& corner : corners) {
+        if (!next_is("vertex")) return false;
+        corner = read_vertex(ahead);
+    }
+    if (!next_is("endloop") || !next_is("endfacet")) return false;
+    piece.vertices.insert(piece.vertices.end(), corners.begin(), corners.end());
+    ++piece.facets;
+    cursor = ahead;
+    return true;
+}
+
 TextPiece read_text_piece(TextCursor cursor) {
     TextPiece piece;
     std::vector<DVec3>& vertices = piece.vertices;
     bool in_name = false;
+    bool quick = true;  // Until a facet is spelt otherwise.
     std::optional<size_t> facet_start;
     for (;;) {
         if (cursor.line_is_over()) in_name = false;
         if (!cursor.find_word()) return piece;
+        if (quick && !in_name && read_usual_facet(cursor, piece)) {
+            piece.ends_closed = false;
+            continue;
+        }
         const TextCursor before = cursor;
         const std::string_view word = cursor.word();
         if (!in_name && is_keyword(word, "vertex")) {
-            vertices.push_back(DVec3{cursor.number(), cursor.number(), cursor.number()});
+            vertices.push_back(read_vertex(cursor));
         } else if (is_keyword(word, "facet")) {
             // The winding decides the normal, so the one that is written is skipped unread.
             const bool has_normal = is_keyword(TextCursor(cursor).word(), "normal");
             if (in_name && !has_normal) continue;
             for (int i = 0; has_normal && i < 4; ++i) cursor.word();
             facet_start = vertices.size();
+            quick = false;
             ++piece.facets;
             in_name = false;
         } else if (is_keyword(word, "solid") || is_keyword(word, "endsolid") ||
@@ -143,39 +170,67 @@ TextPiece read_text_piece(TextCursor cursor) {
     }
 }
 
+/// Judged from the first, middle and last pieces.
+DVec3 origin_of(std::span<const TextCursor> cursors) {
+    std::vector<DVec3> samples;
+    for (const size_t i : std::set<size_t>{0, cursors.size() / 2, cursors.size() - 1}) {
+        const std::vector<DVec3> vertices = read_text_piece(cursors[i]).vertices;
+        samples.insert(samples.end(), vertices.begin(), vertices.end());
+    }
+    return typical_origin(samples);
+}
+
+/// Each piece is welded while it is still in cache.
+struct WeldedPiece {
+    TextPiece text;
+    std::vector<uint32_t> indices;
+    std::vector<WeldKey> keys;
+    size_t first_index = 0;
+    size_t first_vertex = 0;
+};
+
+WeldedPiece weld_piece(TextPiece text, DVec3 offset) {
+    const std::vector<DVec3> vertices = std::exchange(text.vertices, {});
+    KeyTable table(vertices.size());
+    std::vector<uint32_t> indices(vertices.size());
+    for (size_t i = 0; i < vertices.size(); ++i)
+        indices[i] = table.number_of(key_for(vertices[i] - offset, 0));
+    return {std::move(text), std::move(indices), table.take_keys()};
+}
+
 Mesh read_text(std::string_view text, DVec3& offset, ImportContext& context) {
     context.set_format("STL (text)");
     const std::vector<TextCursor> cursors = TextCursor(text, context).split();
-    std::vector<TextPiece> pieces(cursors.size());
-    Stage stage(context, "Parsing", 0.1f, 0.6f, pieces.size());
+    offset = origin_of(cursors);
+    std::vector<WeldedPiece> pieces(cursors.size());
+    Stage stage(context, "Parsing", 0.1f, 0.85f, pieces.size());
     for_each_index(pieces.size(), [&](size_t i) {
-        pieces[i] = read_text_piece(cursors[i]);
+        pieces[i] = weld_piece(read_text_piece(cursors[i]), offset);
         stage.advance();
     });
-    std::vector<size_t> firsts{0};
+    size_t corners = 0;
+    size_t vertices = 0;
     size_t facets = 0;
     bool closed = false;
-    for (const TextPiece& piece : pieces) {
-        firsts.push_back(firsts.back() + piece.vertices.size());
-        facets += piece.facets;
-        closed = piece.ends_closed.value_or(closed);
+    for (WeldedPiece& piece : pieces) {
+        piece.first_index = std::exchange(corners, corners + piece.indices.size());
+        piece.first_vertex = std::exchange(vertices, vertices + piece.keys.size());
+        facets += piece.text.facets;
+        closed = piece.text.ends_closed.value_or(closed);
     }
     if (!closed) throw Error("the file is cut short: it does not end with 'endsolid'");
-    if (firsts.back() != 3 * facets) throw Error("a facet must have three vertices");
+    if (corners != 3 * facets) throw Error("a facet must have three vertices");
 
-    std::vector<DVec3> samples;
-    for (const TextPiece& piece : pieces) {
-        for (size_t i = 0; i < piece.vertices.size(); i += pieces.size())
-            samples.push_back(piece.vertices[i]);
-    }
-    offset = typical_origin(samples);
-    std::vector<Vec3> positions = large_vector<Vec3>(firsts.back());
+    Mesh mesh{.name = "mesh",
+              .indices = large_vector<uint32_t>(corners),
+              .positions = large_vector<Vec3>(vertices)};
     for_each_index(pieces.size(), [&](size_t i) {
-        std::ranges::transform(std::exchange(pieces[i].vertices, {}), positions.data() + firsts[i],
-                               [&](DVec3 p) { return Vec3(p - offset); });
+        const WeldedPiece& piece = pieces[i];
+        std::ranges::transform(piece.indices, mesh.indices.data() + piece.first_index,
+                               [&](uint32_t index) { return index + piece.first_vertex; });
+        std::ranges::transform(piece.keys, mesh.positions.data() + piece.first_vertex, position_in);
     });
-    return welded_mesh(
-        positions.size(), false, [&](size_t i) { return std::pair(positions[i], 0u); }, context);
+    return mesh;
 }
 
 bool has_binary_size(std::string_view bytes) {
