@@ -40,8 +40,11 @@ dependencies:
   - imgui=1.92
   - implot=0.17
   - libgl-devel=1.7
+  - font-ttf-ibm-plex-sans=1.1
   # Command line, text and tests
   - cli11=2
   - fmt=12
   - gtest=1
   - rapidcheck=2023.4.13
+  - xorg-libx11=1
+  - xorg-xorgproto

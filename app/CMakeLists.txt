@@ -8,3 +8,7 @@ add_executable(triptych)
 triptych_add_sources(triptych cli)
 target_link_libraries(triptych PRIVATE triptych_render CLI11::CLI11 nlohmann_json::nlohmann_json
     Threads::Threads ${CMAKE_DL_LIBS})
+
+if(TRIPTYCH_VIEWER)
+    add_subdirectory(window)
+endif()

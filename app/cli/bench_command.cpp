@@ -26,6 +26,7 @@ Command bench_command() {
     std::vector<Option> options{
         {"json", "", "Print the results as JSON"},
         {"csv", "", "Print the results as CSV"},
+        {"present", "", "Also time interop against the copy; needs a display"},
         {"time", "SECONDS", "To spend on each path's frames"},
         {"grid", "N", "When timing geometry alone: use N x N copies of the scene"}};
     for (const Alternative& alternative : alternatives()) options.push_back(alternative.option);

@@ -1,5 +1,6 @@
 #include "app/cli/benchmarks.h"
 #include "app/cli/terminal.h"
+#include "app/cli/window_loader.h"
 #include "render/bench/path_report.h"
 
 namespace triptych::cli {
@@ -20,7 +21,13 @@ PathReport measure(const Arguments& arguments) {
     if (text_option(arguments, "path", "auto") == "auto") benchmark.settings.path = Path::automatic;
     if (arguments.contains("mode")) benchmark.modes = {opened.settings.mode};
     if (!arguments.contains("spp")) benchmark.settings.samples = 1;
-    return run_path_benchmark(benchmark, bar.progress());
+    // The window comes first: if it cannot open, there is no point in waiting for the rest.
+    std::vector<PresentRun> presenting;
+    if (arguments.contains("present"))
+        presenting = window_module().measure_presenting(bar.progress());
+    PathReport report = run_path_benchmark(benchmark, bar.progress());
+    report.presenting = std::move(presenting);
+    return report;
 }
 
 }  // namespace

@@ -48,10 +48,12 @@ SavedView requested_view(const Arguments& arguments) {
 
 OpenedScene open_scene(const SavedView& view, Progress& progress) {
     // Starting CUDA takes as long as loading a typical scene, so the two overlap.
-    auto choosing =
-        std::async(std::launch::async, choose_path, with_choices({}, view.choices).path);
+    const Settings asked = with_choices({}, view.choices);
+    auto choosing = std::async(std::launch::async, choose_path, asked.path);
+    auto checking = std::async(std::launch::async, check_environment, asked.environment);
     OpenedScene opened{load_scene(view.scene, {.progress = &progress}), view.scene};
     opened.settings = choose_settings(*opened.loaded.scene, view.choices);
+    checking.get();
     const PathChoice choice = choosing.get();
     opened.settings.path = choice.path;
     if (!choice.reason.empty()) say("using the CPU: " + choice.reason);

@@ -201,7 +201,8 @@ PathReport run_path_benchmark(const PathBenchmark& benchmark, Progress& progress
     FloatImage reference_picture;
     double reference_rate = 0.0;
     for (size_t i = 0; i < runs.size(); ++i) {
-        progress.report("benchmarking", static_cast<float>(i) / static_cast<float>(runs.size()));
+        progress.report("timing the paths",
+                        static_cast<float>(i) / static_cast<float>(runs.size()));
         try {
             auto [run, picture] = measure(benchmark, runs[i], progress);
             if (run.path == Path::reference) {

@@ -22,7 +22,7 @@ const char* primitive_name(Mode mode) {
 std::string run_text(const PathRun& run) {
     std::string text =
         fmt::format("{:<11}{:>10}{:>10}{:>10}{:>11}{:>13}{:>10}{:>10}  {}\n", run_label(run),
-                    run.speed_up ? fmt::format("{:.1f}x", *run.speed_up) : "withheld",
+                    run.speed_up ? speed_up_text(*run.speed_up) + "x" : "withheld",
                     duration(run.frame.median_ms), duration(run.frame.p95_ms),
                     with_si_prefix(run.primitives_per_second),
                     run.seconds_to_target ? duration(*run.seconds_to_target * 1e3) : "-",
@@ -83,6 +83,10 @@ std::string csv_number(std::optional<double> value) {
 }
 
 }  // namespace
+
+std::string speed_up_text(double factor) {
+    return factor < 100.0 ? fmt::format("{:.1f}", factor) : grouped(std::llround(factor));
+}
 
 std::string report_text(const PathReport& report) {
     const Settings& settings = report.settings;

@@ -4,6 +4,9 @@
 
 namespace triptych {
 
+/// "1.0", "37.4" or "1,280"
+std::string speed_up_text(double factor);
+
 /// Tables for the terminal.
 std::string report_text(const PathReport& report);
 

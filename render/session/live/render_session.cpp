@@ -205,7 +205,7 @@ void RenderSession::rest(Lock& lock) {
         changed_.wait_for(lock, nap, woken);
         return;
     }
-    status_.asleep = paused_ || !renderer_.frame_due();
+    status_.asleep = loan_ != Loan::filled && (paused_ || !renderer_.frame_due());
     wake_();
     changed_.wait(lock, woken);
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "render/image/image_file.h"
 #include "render/scene/scene.h"
 #include "render/session/settings/values.h"
 
@@ -212,6 +213,10 @@ Choices overlay(Choices base, const Choices& later) {
     }
     for (const auto& [key, value] : later) base[key] = value;
     return base;
+}
+
+void check_environment(const EnvironmentSource& source) {
+    if (source.kind == EnvironmentKind::file) read_linear_image(source.file);
 }
 
 Settings choose_settings(const Scene& scene, const Choices& choices) {

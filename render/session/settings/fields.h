@@ -41,4 +41,7 @@ Choices overlay(Choices base, const Choices& later);
 /// camera.
 Settings choose_settings(const Scene& scene, const Choices& choices);
 
+/// Throws Error if the environment is a file that cannot be read, before a backend trips on it.
+void check_environment(const EnvironmentSource& source);
+
 }  // namespace triptych
