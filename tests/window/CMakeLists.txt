@@ -1,0 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+find_package(X11)
+if(TRIPTYCH_VIEWER AND X11_FOUND)
+    triptych_add_tests(window X11::X11 nlohmann_json::nlohmann_json)
+    add_dependencies(window_tests triptych)
+endif()
