@@ -231,6 +231,7 @@ TEST_F(Obj, FaultsNameTheirLine) {
                 HasSubstr("expected an index"));
     EXPECT_THAT(refusal("a.obj", square + "f 1 2"), HasSubstr("cut short"));
     EXPECT_THAT(refusal("a.obj", square + "v 1 2"), HasSubstr("cut short"));
+    EXPECT_THAT(refusal("a.obj", "v\u00a09 9 9\n" + square), HasSubstr("no-break space"));
     EXPECT_THAT(refusal("a.obj", "<html>\nNot found\n"), HasSubstr("nothing to draw"));
 }
 

@@ -153,6 +153,8 @@ TEST_F(Ply, FaultsAreNamed) {
                 HasSubstr("header has no end"));
     EXPECT_THAT(refusal("a.ply", replaced(text_ply, "float x", "float w")),
                 HasSubstr("no x, y and z"));
+    EXPECT_THAT(refusal("a.ply", replaced(text_ply, "element face", "element\u00a0face")),
+                HasSubstr("no-break space"));
 }
 
 const std::string text_stl =

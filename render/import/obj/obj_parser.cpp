@@ -182,6 +182,8 @@ private:
             read_wire(is_keyword(keyword, "l"));
         } else if (is_keyword(keyword, "mtllib")) {
             piece_.library_lines.push_back(cursor_.rest_of_line());
+        } else if (keyword.substr(0, 4).find("\xc2\xa0") != std::string_view::npos) {
+            cursor_.fail("a no-break space stands where a plain one must");
         } else if (!is_keyword(keyword, "g") && !is_keyword(keyword, "o") &&
                    unknown_.size() < most_reported_keywords && unknown_.insert(keyword).second) {
             context_.warn(fmt::format("{} statements are ignored", in_quotes(keyword)));

@@ -97,6 +97,11 @@ Header read_header(std::string_view file, ImportContext& context) {
             header.elements.back().properties.push_back(read_property(cursor));
         } else if (keyword == "comment" && is_keyword(cursor.word(), "texturefile")) {
             header.texture_files.emplace_back(cursor.rest_of_line());
+        } else if (keyword.find("property") != std::string::npos ||
+                   keyword.find("element") != std::string::npos) {
+            // Stray remarks are common and harmless, but skipping this would shift the data.
+            cursor.fail(fmt::format("{} has stray characters, such as a no-break space",
+                                    in_quotes(keyword)));
         }
     }
     if (!has_format) throw Error("the header has no format line");
