@@ -10,7 +10,6 @@
 
 #include <mutex>
 
-#include "render/core/byte_reader.h"
 #include "render/image/codecs/codecs.h"
 
 namespace triptych {
@@ -23,32 +22,23 @@ int thread_count() {
     return Imf::globalThreadCount();
 }
 
-class MemoryStream : public Imf::IStream {
-public:
-    explicit MemoryStream(std::string_view bytes) : IStream("EXR"), bytes_(bytes) {}
+int64_t size_of_memory(exr_const_context_t, void* memory) {
+    return std::ssize(*static_cast<std::string_view*>(memory));
+}
 
-    bool read(char* to, int count) override {
-        ByteReader reader(bytes_);
-        reader.take(position_);
-        std::memcpy(to, reader.take(count).data(), count);
-        position_ += count;
-        return position_ < bytes_.size();
-    }
-    uint64_t tellg() override { return position_; }
-    void seekg(uint64_t position) override { position_ = position; }
-    int64_t size() override { return static_cast<int64_t>(bytes_.size()); }
-
-private:
-    std::string_view bytes_;
-    uint64_t position_ = 0;
-};
+int64_t read_memory(exr_const_context_t, void* memory, void* to, uint64_t count, uint64_t offset,
+                    exr_stream_error_func_ptr_t) {
+    const std::string_view bytes = *static_cast<std::string_view*>(memory);
+    return offset > bytes.size()
+               ? -1
+               : static_cast<int64_t>(bytes.copy(static_cast<char*>(to), count, offset));
+}
 
 /// Calls `use` with the opened file. The library would print its complaints; they are thrown only.
 template <class Use>
 auto with_input(std::string_view bytes, const Use& use) {
-    MemoryStream stream(bytes);
     Imf::ContextInitializer setup;
-    setup.setInputStream(&stream);
+    setup.setCustomInputIO(&bytes, read_memory, size_of_memory, nullptr);
     setup.setErrorHandler([](exr_const_context_t, exr_result_t, const char*) {});
     try {
         Imf::InputFile file("EXR", setup, thread_count());
