@@ -27,6 +27,7 @@ Model read_model(const fs::path& file, ImportContext& context) {
     if (extension == ".gltf" || extension == ".glb") return read_gltf(bytes, context);
     if (extension == ".obj") return read_obj(bytes, context);
     if (extension == ".ply") return read_ply(bytes, context);
+    if (extension == ".3mf") return read_3mf(bytes, context);
     if (extension == ".stl" || looks_like_stl(bytes)) return read_stl(bytes, context);
     if (assimp_reads(extension)) return read_with_assimp(bytes, context);
     throw Error("not a kind of scene file that can be opened, such as glTF, OBJ, PLY, STL or FBX");

@@ -10,6 +10,7 @@ Model read_gltf(std::string_view bytes, ImportContext& context);
 Model read_obj(std::string_view bytes, ImportContext& context);
 Model read_ply(std::string_view bytes, ImportContext& context);
 Model read_stl(std::string_view bytes, ImportContext& context);
+Model read_3mf(std::string_view bytes, ImportContext& context);
 Model read_with_assimp(std::string_view bytes, ImportContext& context);
 
 bool looks_like_stl(std::string_view bytes);

@@ -5,6 +5,7 @@
 
 #include "render/core/files.h"
 #include "render/scene/model.h"
+#include "tests/import/archive_3mf.h"
 #include "tests/import/gltf_builder.h"
 
 namespace triptych::test {
@@ -142,6 +143,12 @@ TEST_F(Fuzz, Gltf) {
     run_scene("a.gltf", file.json(members, "a.bin"));
     run_scene("a.bin", file.buffer(), "a.gltf");
     run_scene("a.glb", file.glb(members));
+}
+
+TEST_F(Fuzz, ThreeMf) {
+    const std::string model = sample_3mf_model();
+    run_scene("a.3mf", archive_3mf(model));
+    run(model, [&](const std::string& text) { load("a.3mf", archive_3mf(text)); });
 }
 
 TEST_F(Fuzz, Images) {
