@@ -100,6 +100,7 @@ void MainLoop::run() {
         sleep_until_needed();
     }
     remember();
+    window_.hide();  // The render threads may take a moment to stop.
 }
 
 void MainLoop::handle_input() {
@@ -108,7 +109,7 @@ void MainLoop::handle_input() {
         if (const auto* key = std::get_if<KeyPress>(&event)) {
             if (!gui_.is_typing() || key->key == GLFW_KEY_ESCAPE) press(viewer_, *key);
         } else if (const auto* drop = std::get_if<Drop>(&event)) {
-            for (const std::filesystem::path& file : drop->files) open_file(viewer_, file);
+            open_dropped(viewer_, drop->files);
         } else {
             std::visit(
                 [&](const auto& mouse) {
@@ -219,6 +220,7 @@ void run_viewer(const WindowOptions& options) {
     // CUDA starts while OpenGL does, and while the scene loads.
     const auto starting = std::async(std::launch::async, probe_path, Path::gpu);
     MainLoop(options).run();
+    starting.wait();
 }
 
 }  // namespace triptych::window

@@ -37,7 +37,7 @@ Settings shrunk(Settings settings, double pixels) {
 Settings along_sweep(Settings settings, double share) {
     Camera& camera = settings.camera;
     const double angle = glm::radians(sweep_degrees) * (share - 0.5);
-    const glm::dquat turn = glm::angleAxis(angle, glm::normalize(camera.up));
+    const glm::dquat turn = glm::angleAxis(angle, up_vector(settings.up));
     camera.target = camera.eye + turn * (camera.target - camera.eye);
     return settings;
 }

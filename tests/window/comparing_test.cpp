@@ -24,6 +24,8 @@ TEST_F(Comparing, TwoTracersAgreeAndTheRasteriserDoesNot) {
     click("Right mode: Rasterise");
     wait_for("/comparison/picture/mode", "raster");
     EXPECT_EQ(settle()["comparison"]["agrees"], false);
+    press("c");
+    wait_for("/comparison", nullptr);
 }
 
 TEST_F(Comparing, AClickListsThePixelsPath) {

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "render/image/image_file.h"
 #include "tests/window/window_test.h"
 
@@ -16,17 +14,17 @@ protected:
     }
 };
 
-MATCHER_P(IsNear, point, "") {
-    *result_listener << fmt::format("{}, {}, {}", arg.x, arg.y, arg.z);
-    return glm::distance(arg, DVec3(point)) < 1e-3;
+auto is_near(DVec3 point) {
+    const auto distance = [point](DVec3 found) { return glm::distance(found, point); };
+    return testing::ResultOf(distance, testing::Lt(1e-3));
 }
 
 TEST_F(Viewing, TheMouseOrbitsPansAndZoomsToTheCursor) {
     start_on_square();
     Camera camera = camera_after("mousemove 160 400 mousedown 3 mousemove 260 350 mouseup 3");
-    EXPECT_THAT(camera.target, IsNear(DVec3(-1, -0.5, 0)));
+    EXPECT_THAT(camera.target, is_near({-1, -0.5, 0}));
     camera = camera_after("mousedown 2 mousemove 160 400 mouseup 2");
-    EXPECT_THAT(camera.eye, IsNear(DVec3(0, 0, 4)));
+    EXPECT_THAT(camera.eye, is_near({0, 0, 4}));
 
     camera = camera_after("mousemove 260 400 click 4");
     EXPECT_LT(camera.eye.z, 4.0);
@@ -34,20 +32,20 @@ TEST_F(Viewing, TheMouseOrbitsPansAndZoomsToTheCursor) {
         << "the edge stays under the cursor";
 
     const Camera orbited = camera_after("mousedown 1 mousemove 160 400 mouseup 1");
-    EXPECT_THAT(orbited.target, IsNear(camera.target));
+    EXPECT_THAT(orbited.target, is_near(camera.target));
     EXPECT_NEAR(glm::distance(orbited.eye, orbited.target), camera.eye.z, 1e-6);
     EXPECT_GT(orbited.eye.x, camera.eye.x + 1.0);
 }
 
 TEST_F(Viewing, KeysFlyAndGiveAxisViews) {
     start_on_square();
-    EXPECT_THAT(camera_after("key 3").eye, IsNear(DVec3(4, 0, 0)));
-    EXPECT_THAT(camera_after("key 7").eye, IsNear(DVec3(0, 4, 0)));
-    EXPECT_THAT(camera_after("key ctrl+1").eye, IsNear(DVec3(0, 0, -4)));
+    EXPECT_THAT(camera_after("key 3").eye, is_near({4, 0, 0}));
+    EXPECT_THAT(camera_after("key 7").eye, is_near({0, 4, 0}));
+    EXPECT_THAT(camera_after("key ctrl+1").eye, is_near({0, 0, -4}));
     EXPECT_TRUE(camera_after("key 5").orthographic);
     input("keydown w");
     wait_until([&](const Json&) { return settings().camera.target.z > 0.05; });
-    EXPECT_THAT(camera_after("keyup w key f").target, IsNear(DVec3(0, 0, 0)));
+    EXPECT_THAT(camera_after("keyup w key f").target, is_near({0, 0, 0}));
     press("Tab");
     wait_for("/picture/width", width + 360);
 }
@@ -55,7 +53,7 @@ TEST_F(Viewing, KeysFlyAndGiveAxisViews) {
 TEST_F(Viewing, ADoubleClickSetsThePivot) {
     start_on_square();
     const Camera camera = camera_after("mousemove 210 350 click --repeat 2 --delay 1 1");
-    EXPECT_THAT(camera.target, IsNear(DVec3(0.5, 0.5, 0)));
+    EXPECT_THAT(camera.target, is_near({0.5, 0.5, 0}));
 }
 
 TEST_F(Viewing, TwoClicksMeasureADistance) {
@@ -93,8 +91,10 @@ TEST_F(Viewing, ObjectsArePickedEditedAndHidden) {
 
 TEST_F(Viewing, DroppedModelsAndEnvironmentsOpen) {
     start({"cornell"});
-    drop(folder().write("square.obj", square_obj));
+    display().drop(window_id(), {folder().write("square.obj", square_obj),
+                                 folder().write("square.mtl", ""), folder().write("wood.png", "")});
     wait_for("/scene", "square.obj");
+    EXPECT_EQ(settle()["notices"], Json::array());
     write_image(file("red.exr"), FloatImage(8, 4, Vec4(1, 0, 0, 1)));
     drop(file("red.exr"));
     wait_for("/settings/env", file("red.exr").string());

@@ -49,7 +49,7 @@ protected:
     void press(const std::string& keys) { input("key " + keys); }
     void click_at(int x, int y);
     void click(const std::string& control);
-    void drop(const std::filesystem::path& file) { display_->drop(window_id(), file); }
+    void drop(const std::filesystem::path& file) { display_->drop(window_id(), {file}); }
     unsigned long window_id() const;
 
     /// Saves the window into $TRIPTYCH_TEST_PICTURES, if that names a folder, to be looked at.

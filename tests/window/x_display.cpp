@@ -97,11 +97,13 @@ ByteImage XDisplay::capture(uint32_t width, uint32_t height) const {
     return picture;
 }
 
-void XDisplay::drop(unsigned long window, const std::filesystem::path& file) const {
+void XDisplay::drop(unsigned long window, const std::vector<std::filesystem::path>& files) const {
     constexpr unsigned long protocol_version = 5;
     const Connection& x = *connection_;
     const Window source =
         XCreateSimpleWindow(x.display, DefaultRootWindow(x.display), 0, 0, 1, 1, 0, 0, 0);
+    std::string uris;
+    for (const std::filesystem::path& file : files) uris += "file://" + file.string() + "\r\n";
     const Atom uri_list = x.atom("text/uri-list");
     XSetSelectionOwner(x.display, x.atom("XdndSelection"), source, CurrentTime);
     x.send(window, "XdndEnter", {source, protocol_version << 24, uri_list});
@@ -117,8 +119,7 @@ void XDisplay::drop(unsigned long window, const std::filesystem::path& file) con
                 return true;
             if (event.type != SelectionRequest) continue;
             const XSelectionRequestEvent& asked = event.xselectionrequest;
-            x.set_property(asked.requestor, asked.property, uri_list,
-                           "file://" + file.string() + "\r\n");
+            x.set_property(asked.requestor, asked.property, uri_list, uris);
             XEvent reply{.xselection = {.type = SelectionNotify,
                                         .requestor = asked.requestor,
                                         .selection = asked.selection,
@@ -128,7 +129,7 @@ void XDisplay::drop(unsigned long window, const std::filesystem::path& file) con
         }
         return false;
     };
-    if (!eventually(taken)) throw Error("the window did not take " + file.string());
+    if (!eventually(taken)) throw Error("the window did not take " + uris);
     XDestroyWindow(x.display, source);
 }
 

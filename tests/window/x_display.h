@@ -25,8 +25,8 @@ public:
     /// The top left corner of the screen.
     ByteImage capture(uint32_t width, uint32_t height) const;
 
-    /// Drags a file onto a window, as a file manager does (XDND), and waits until it is taken.
-    void drop(unsigned long window, const std::filesystem::path& file) const;
+    /// Drags files onto a window, as a file manager does (XDND), and waits until they are taken.
+    void drop(unsigned long window, const std::vector<std::filesystem::path>& files) const;
 
     /// Tells programs that start from now on how dense the screen is.
     void set_dots_per_inch(int density) const;

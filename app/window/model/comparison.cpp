@@ -30,4 +30,9 @@ void Comparison::update(RenderRequest request, const Pane& left, Tasks& tasks) {
     });
 }
 
+bool Comparison::wind_down() {
+    pane_.update({.settings = pane_.status().settings});
+    return pane_.status().asleep;
+}
+
 }  // namespace triptych::window

@@ -14,6 +14,9 @@ public:
     /// `request` is the left side's. Call it every frame, after that side's update().
     void update(RenderRequest request, const Pane& left, Tasks& tasks);
 
+    /// Stops rendering, and returns whether it can now be destroyed without a long wait.
+    bool wind_down();
+
     const Pane& pane() const { return pane_; }
     const PictureTexture& error_texture() const { return error_texture_; }
 

@@ -4,16 +4,27 @@
 
 #include "app/window/model/saving.h"
 #include "render/core/files.h"
+#include "scenes/builtin.h"
 
 namespace triptych::window {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_picture(const fs::path& file) {
-    constexpr std::array extensions{".hdr", ".exr",  ".pfm",  ".png",
-                                    ".jpg", ".jpeg", ".webp", ".tga"};
+bool has_extension(const fs::path& file, std::initializer_list<std::string_view> extensions) {
     return std::ranges::find(extensions, extension_of(file)) != extensions.end();
+}
+
+bool is_display_picture(const fs::path& file) {
+    return has_extension(file, {".png", ".jpg", ".jpeg", ".webp", ".tga"});
+}
+
+bool is_another_scene(const fs::path& source, const fs::path& open) {
+    std::error_code missing;
+    if (fs::exists(source, missing)) return !fs::equivalent(source, open, missing);
+    const std::string name = source.string();
+    return source != open &&
+           std::ranges::count(builtin_scene_names, name.substr(0, name.find(':'))) > 0;
 }
 
 std::string loading_label(const fs::path& file) {
@@ -57,29 +68,13 @@ void open_scene(Viewer& viewer, const fs::path& source) {
         });
 }
 
-void open_environment(Viewer& viewer, const fs::path& file) {
-    viewer.tasks.start(TaskKind::environment, loading_label(file), [&viewer, file](Progress&) {
-        check_environment({.kind = EnvironmentKind::file, .file = file});
-        return [&viewer, file] {
-            viewer.settings.environment.kind = EnvironmentKind::file;
-            viewer.settings.environment.file = file;
-            viewer.preferences.note_opened(file);
-        };
-    });
-}
-
 /// A view brings its own scene along if that can be found, and otherwise applies to the open one.
 void open_view(Viewer& viewer, const fs::path& file) {
     const fs::path open = viewer.document ? viewer.document->source() : fs::path();
     const auto scene = viewer.document ? viewer.document->scene() : nullptr;
     const auto work = [&viewer, file, open, scene](Progress& progress) -> Tasks::Completion {
         const SavedView view = read_view(file);
-        std::error_code missing;
-        const bool elsewhere =
-            view.scene.has_extension()
-                ? fs::exists(view.scene) && !fs::equivalent(view.scene, open, missing)
-                : !view.scene.empty() && view.scene != open;
-        if (elsewhere || !scene)
+        if (!scene || is_another_scene(view.scene, open))
             return [&viewer, opened = load_view(view, progress)] { adopt(viewer, opened); };
         const Settings settings = choose_settings(*scene, read_view(file, open).choices);
         check_environment(settings.environment);
@@ -88,16 +83,40 @@ void open_view(Viewer& viewer, const fs::path& file) {
     viewer.tasks.start(TaskKind::load, loading_label(file), work);
 }
 
+/// One that Triptych wrote stands for its view; any other is an environment map.
+void open_picture(Viewer& viewer, const fs::path& file) {
+    const auto work = [&viewer, file](Progress&) -> Tasks::Completion {
+        if (carries_view(file)) return [&viewer, file] { open_view(viewer, file); };
+        check_environment({.kind = EnvironmentKind::file, .file = file});
+        return [&viewer, file] {
+            viewer.settings.environment.kind = EnvironmentKind::file;
+            viewer.settings.environment.file = file;
+            viewer.preferences.note_opened(file);
+        };
+    };
+    viewer.tasks.start(TaskKind::picture, loading_label(file), work);
+}
+
 }  // namespace
 
 void open_file(Viewer& viewer, const fs::path& file) {
-    if (extension_of(file) == ".json" || (is_picture(file) && carries_view(file))) {
+    if (has_extension(file, {".json"})) {
         open_view(viewer, file);
-    } else if (is_picture(file)) {
-        open_environment(viewer, file);
+    } else if (is_display_picture(file) || has_extension(file, {".hdr", ".exr", ".pfm"})) {
+        open_picture(viewer, file);
     } else {
         open_scene(viewer, file);
     }
+}
+
+void open_dropped(Viewer& viewer, std::vector<fs::path> files) {
+    const auto is_companion = [](const fs::path& file) {
+        std::error_code unreadable;
+        return is_display_picture(file) || has_extension(file, {".mtl", ".bin", ".txt", ".md"}) ||
+               fs::is_directory(file, unreadable);
+    };
+    if (!std::ranges::all_of(files, is_companion)) std::erase_if(files, is_companion);
+    for (const fs::path& file : files) open_file(viewer, file);
 }
 
 void reload(Viewer& viewer) {

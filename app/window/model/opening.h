@@ -9,6 +9,9 @@ namespace triptych::window {
 /// Opens a scene, an environment map, a saved view or a picture that carries one.
 void open_file(Viewer& viewer, const std::filesystem::path& file);
 
+/// A model dropped along with its materials and textures opens as the model alone would.
+void open_dropped(Viewer& viewer, std::vector<std::filesystem::path> files);
+
 /// Reads the scene's file again, and keeps the camera.
 void reload(Viewer& viewer);
 

@@ -10,7 +10,7 @@
 
 namespace triptych::window {
 
-enum class TaskKind : uint8_t { load, environment, pick, list_path, compare, benchmark, save };
+enum class TaskKind : uint8_t { load, picture, pick, list_path, compare, benchmark, save };
 
 /// Slow work, each piece on a thread of its own. Work touches nothing of the viewer's: it returns
 /// a Completion, which runs on the interface's thread and applies the result.

@@ -17,6 +17,7 @@ void Viewer::update() {
     pane.session().keep_film(comparison != nullptr);
     pane.update(wanted);
     if (comparison) comparison->update(wanted, pane, tasks);
+    std::erase_if(closed_comparisons, [](const auto& closed) { return closed->wind_down(); });
 }
 
 RenderRequest Viewer::request() const {
@@ -36,7 +37,8 @@ void Viewer::set_mode(Mode mode) {
 
 void Viewer::set_comparing(bool on) {
     tasks.cancel(TaskKind::compare);
-    comparison.reset();
+    if (comparison) closed_comparisons.push_back(std::move(comparison));
+    comparison = nullptr;
     if (!on) return;
     comparison = std::make_unique<Comparison>(allow_interop);
     comparison->mode = settings.mode;

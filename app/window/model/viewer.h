@@ -52,6 +52,7 @@ struct Viewer {
     Settings settings;
     Pane pane;
     std::unique_ptr<Comparison> comparison;
+    std::vector<std::unique_ptr<Comparison>> closed_comparisons;  ///< Until their threads rest.
 
     Vec2 picture_size{0.0f};  ///< In the window's coordinates, from its top left corner.
     Tab tab = Tab::render;

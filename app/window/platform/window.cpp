@@ -115,6 +115,10 @@ void Window::show(glm::ivec2 pixels) {
     glfwShowWindow(handle());
 }
 
+void Window::hide() {
+    glfwHideWindow(handle());
+}
+
 void Window::set_title(const std::string& title) {
     glfwSetWindowTitle(handle(), title.c_str());
 }

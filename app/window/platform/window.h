@@ -52,6 +52,7 @@ public:
 
     /// The size is in pixels, and is cut down to fit the screen.
     void show(glm::ivec2 pixels);
+    void hide();
     void set_title(const std::string& title);
     void swap_buffers();
     void close();

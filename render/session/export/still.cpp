@@ -119,9 +119,11 @@ ByteImage displayed_picture(Backend& backend, const Settings& settings) {
 
 fs::path unused_file(const std::string& stem, const std::string& extension,
                      const std::set<fs::path>& reserved) {
+    std::error_code unreadable;  // Writing will say so.
     for (uint32_t number = 1;; ++number) {
         fs::path file = fmt::format("{}-{:04}{}", stem, number, extension);
-        if (!reserved.contains(file) && !fs::exists(fs::symlink_status(file))) return file;
+        if (!reserved.contains(file) && !fs::exists(fs::symlink_status(file, unreadable)))
+            return file;
     }
 }
 

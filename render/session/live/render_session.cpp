@@ -112,7 +112,7 @@ void RenderSession::run() {
 }
 
 void RenderSession::work(Lock& lock) {
-    if (!latest_started_ && !capturing_ && (!captures_.empty() || !renderer_.owes_first_frame()))
+    if (request_waiting() && !capturing_ && (!captures_.empty() || !renderer_.owes_first_frame()))
         start_request(lock);
     if (!captures_.empty()) {
         serve_captures(lock);
@@ -197,11 +197,11 @@ void RenderSession::rest(Lock& lock) {
     const bool working = renderer_.running() && !paused_;
     if (notified_ || stopping_ || !captures_.empty()) return;
     if (working && !renderer_.statistics().finished) return;
-    if (!latest_started_ && !renderer_.owes_first_frame()) return;
+    if (request_waiting() && !renderer_.owes_first_frame()) return;
 
     const auto woken = [&] { return notified_; };
     // Only time stands between a finished preview and the next size, or a held-back request.
-    if (!latest_started_ || (working && !renderer_.converged())) {
+    if (request_waiting() || (working && !renderer_.converged())) {
         changed_.wait_for(lock, nap, woken);
         return;
     }

@@ -76,6 +76,7 @@ private:
     void publish();
     void rest(Lock& lock);
     void notify();
+    bool request_waiting() const { return !latest_started_ && (!paused_ || !captures_.empty()); }
 
     std::function<void()> wake_;
     ProgressiveRenderer renderer_;  ///< The render thread's alone, as are the next three.

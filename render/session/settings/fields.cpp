@@ -13,7 +13,7 @@ constexpr double max_coordinate = 1e30;
 constexpr uint32_t max_threads = 4096;
 
 /// A field's place in Settings, whether those are const or not.
-#define MEMBER(path) [](auto& settings) -> auto& { return settings.path; }
+#define MEMBER(path) ([](auto& settings) -> auto& { return settings.path; })
 
 template <class Member, class Parse, class Print>
 SettingField field(const char* name, std::string form, const char* help, Member member, Parse parse,
