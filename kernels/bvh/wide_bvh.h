@@ -3,8 +3,10 @@
 #include <array>
 
 #include "kernels/core/box.h"
+#include "kernels/trace/packed_triangle.h"
 
-// The GPU's acceleration structure: an 8-wide tree with quantised boxes (after Ylitie et al. 2017).
+// The GPU's acceleration structure: an 8-wide tree with quantised boxes (after Ylitie et al.
+// 2017).
 
 namespace triptych::bvh {
 
@@ -26,32 +28,15 @@ struct alignas(16) WideNode {
     /// Bit 8k + s: the leaf in slot s has a (k + 1)th triangle. Bit 24 + s: slot s is a node.
     uint32_t contents;
     float step_z;
-    /// For each axis and slot, the lower bound and then the upper.
-    std::array<std::array<uint8_t, 2 * node_width>, 3> bounds;
+    /// Two bytes for each slot: the lower bound and then the upper.
+    using AxisBounds = std::array<uint32_t, node_width / 2>;
+    std::array<AxisBounds, 3> bounds;
 
     TRIPTYCH_HOST_DEVICE Vec3 step() const {
         return {bits_as<float>(step_xy), bits_as<float>(step_xy << 16), step_z};
     }
 };
 static_assert(sizeof(WideNode) == 80);
-
-/// A triangle's id is its number with these flags on top.
-enum TriangleFlags : uint32_t {
-    alpha_tested = 1u << 31,
-    culls_clockwise = 1u << 30,
-    culls_counter_clockwise = 1u << 29,
-    triangle_number_mask = (1u << 29) - 1,
-};
-
-/// Stored by axis, so that a ray reads the axes in the order that it wants for free. Each row
-/// repeats the id.
-struct alignas(16) PackedTriangle {
-    struct alignas(16) Row {
-        Vec3 corners;
-        uint32_t id;
-    };
-    std::array<Row, 3> axes;
-};
 
 struct TreeView {
     const WideNode* nodes = nullptr;  ///< The root is the first.
@@ -90,12 +75,7 @@ TRIPTYCH_HOST_DEVICE inline void start_node(WideNode& node, const Box& whole) {
     node.step_z = step.z;
     node.origin = whole.lower - 0.5f * node.step();
     node.contents = 0;
-    for (auto& axis : node.bounds) {
-        for (int slot = 0; slot < node_width; ++slot) {
-            axis[2 * slot] = 255;
-            axis[2 * slot + 1] = 0;
-        }
-    }
+    node.bounds = {};
 }
 
 /// Rounds outward, with a margin for the rounding that traversal's decoding adds.
@@ -104,8 +84,9 @@ TRIPTYCH_HOST_DEVICE inline void set_child_box(WideNode& node, int slot, const B
     const Vec3 lower = glm::floor((box.lower - node.origin) / node.step() - margin_steps);
     const Vec3 upper = glm::ceil((box.upper - node.origin) / node.step() + margin_steps);
     for (int axis = 0; axis < 3; ++axis) {
-        node.bounds[axis][2 * slot] = static_cast<uint8_t>(max_of(lower[axis], 0.0f));
-        node.bounds[axis][2 * slot + 1] = static_cast<uint8_t>(min_of(upper[axis], 255.0f));
+        const auto pair = static_cast<uint32_t>(max_of(lower[axis], 0.0f)) |
+                          static_cast<uint32_t>(min_of(upper[axis], 255.0f)) << 8;
+        node.bounds[axis][slot / 2] |= pair << slot % 2 * 16;
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
@@ -94,13 +95,35 @@ template <class To, class From>
 TRIPTYCH_HOST_DEVICE To bits_as(From from) {
     static_assert(sizeof(To) == sizeof(From));
     To to;
-    std::memcpy(&to, &from, sizeof(To));
+    std::memcpy(static_cast<void*>(&to), &from, sizeof(To));
     return to;
 }
 
 template <class T>
 TRIPTYCH_HOST_DEVICE constexpr T divide_rounding_up(T count, T step) {
     return (count + step - 1) / step;
+}
+
+TRIPTYCH_HOST_DEVICE inline uint32_t count_set_bits(uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    return __popc(bits);
+#else
+    return std::popcount(bits);
+#endif
+}
+
+/// The first index in [first, last) from which `holds` is true, by bisection, or else `last`.
+template <class Predicate>
+TRIPTYCH_HOST_DEVICE uint32_t first_where(uint32_t first, uint32_t last, Predicate holds) {
+    while (first < last) {
+        const uint32_t middle = first + (last - first) / 2;
+        if (holds(middle)) {
+            last = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    return first;
 }
 
 /// Written with explicit fused operations so that a vertex lands on the same bits wherever it is

@@ -18,12 +18,7 @@ public:
     T* allocate(size_t count) {
         constexpr size_t alignment = 256;
         const size_t size = divide_rounding_up(count * sizeof(T), alignment) * alignment;
-        if (size == 0) return nullptr;
-        if (size > chunk_bytes_) return reinterpret_cast<T*>(chunks_.emplace_back(size).data());
-        if (size > free_.size()) free_ = chunks_.emplace_back(chunk_bytes_).span();
-        std::byte* start = free_.data();
-        free_ = free_.subspan(size);
-        return reinterpret_cast<T*>(start);
+        return size == 0 ? nullptr : reinterpret_cast<T*>(allocate_bytes(size));
     }
 
     /// A copy of `source` on the device; null if it is empty.
@@ -36,16 +31,39 @@ public:
         return copy;
     }
 
+    /// Ends the life of every array, but keeps the memory for the next ones.
+    void reuse() {
+        std::erase_if(chunks_, [](const Chunk& chunk) { return chunk.used == 0; });
+        for (Chunk& chunk : chunks_) chunk.used = 0;
+        reusing_ = true;
+    }
+
     size_t bytes() const {
         size_t total = 0;
-        for (const auto& chunk : chunks_) total += chunk.bytes();
+        for (const Chunk& chunk : chunks_) total += chunk.memory.bytes();
         return total;
     }
 
 private:
+    struct Chunk {
+        Buffer<std::byte> memory;
+        size_t used = 0;
+    };
+
+    std::byte* allocate_bytes(size_t size) {
+        auto chunk = std::ranges::find_if(
+            chunks_, [&](const Chunk& c) { return c.memory.size() - c.used >= size; });
+        if (chunk == chunks_.end()) {
+            // Arrays that are made again vary in size, so they get room to grow.
+            const size_t wanted = reusing_ && !chunks_.empty() ? size + size / 16 : size;
+            chunk = chunks_.insert(chunk, {Buffer<std::byte>(std::max(wanted, chunk_bytes_))});
+        }
+        return chunk->memory.data() + std::exchange(chunk->used, chunk->used + size);
+    }
+
     size_t chunk_bytes_;
-    std::vector<Buffer<std::byte>> chunks_;
-    std::span<std::byte> free_;
+    std::vector<Chunk> chunks_;
+    bool reusing_ = false;
 };
 
 }  // namespace triptych::cuda

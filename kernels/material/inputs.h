@@ -20,14 +20,15 @@ TRIPTYCH_HOST_DEVICE inline bool is_layered(const Material& material) {
            material.iridescence > 0.0f;
 }
 
-/// Reads maps at full resolution.
+/// Reads maps at full resolution: the tracer filters by taking many samples. It reads in software
+/// on the GPU too, whose texture units would take a warp's many textures one after another.
 struct PointLookup {
     const TextureView* textures;
     Paint paint;
 
     TRIPTYCH_HOST_DEVICE Vec4 operator()(const TextureBinding& map) const {
         const Vec2 uv = map.uv_transform * Vec3(map.uv_set == 0 ? paint.uv0 : paint.uv1, 1.0f);
-        return sample_texture(textures[map.texture], uv);
+        return software_texture::bilinear(textures[map.texture], 0, uv);
     }
 };
 

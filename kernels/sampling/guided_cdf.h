@@ -20,16 +20,9 @@ struct CellSample {
 TRIPTYCH_HOST_DEVICE inline CellSample sample_cell(const GuidedCdfEntry* cdf, uint32_t count,
                                                    float u) {
     const uint32_t bucket = glm::min(static_cast<uint32_t>(u * count), count - 1);
-    uint32_t first = cdf[bucket].guide;
-    uint32_t last = bucket + 1 < count ? cdf[bucket + 1].guide : count - 1;
-    while (first < last) {
-        const uint32_t middle = (first + last) / 2;
-        if (cdf[middle].cumulative > u) {
-            last = middle;
-        } else {
-            first = middle + 1;
-        }
-    }
+    const uint32_t last = bucket + 1 < count ? cdf[bucket + 1].guide : count - 1;
+    const uint32_t first =
+        first_where(cdf[bucket].guide, last, [&](uint32_t i) { return cdf[i].cumulative > u; });
     const float below = first > 0 ? cdf[first - 1].cumulative : 0.0f;
     const float remainder = (u - below) / (cdf[first].cumulative - below);
     return {first, min_of(max_of(remainder, 0.0f), largest_below_one)};

@@ -57,17 +57,8 @@ struct SceneView {
 /// The index of the instance that a scene-wide triangle number belongs to.
 TRIPTYCH_HOST_DEVICE inline uint32_t instance_of(const SceneView& scene, uint32_t triangle) {
     const uint32_t block = triangle >> scene.block_shift;
-    uint32_t first = scene.instance_of_block[block];
-    uint32_t last = scene.instance_of_block[block + 1];
-    while (first < last) {
-        const uint32_t middle = (first + last) / 2;
-        if (scene.instances[middle].end_triangle > triangle) {
-            last = middle;
-        } else {
-            first = middle + 1;
-        }
-    }
-    return first;
+    return first_where(scene.instance_of_block[block], scene.instance_of_block[block + 1],
+                       [&](uint32_t i) { return scene.instances[i].end_triangle > triangle; });
 }
 
 }  // namespace triptych

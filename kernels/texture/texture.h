@@ -11,7 +11,7 @@ namespace triptych {
 /// software on the CPU.
 struct TextureView {
     uint64_t device_texture = 0;           ///< A cudaTextureObject_t.
-    const Rgba8* texels = nullptr;         ///< Level 0, on the host.
+    const Rgba8* texels = nullptr;         ///< Level 0.
     const Rgba8* const* levels = nullptr;  ///< Every mip level, on the host, if they were made.
     uint32_t width = 0;
     uint32_t height = 0;
@@ -36,9 +36,23 @@ inline const std::array<float, 256> srgb_table = [] {
     return table;
 }();
 
-inline Vec4 decode(Rgba8 texel, bool srgb) {
-    if (!srgb) return Vec4(texel) * (1.0f / 255.0f);
-    return {srgb_table[texel.x], srgb_table[texel.y], srgb_table[texel.z], texel.w * (1 / 255.0f)};
+TRIPTYCH_HOST_DEVICE inline Vec4 decode(Rgba8 texel, bool srgb) {
+    const Vec4 value = Vec4(texel) * (1.0f / 255.0f);
+    if (!srgb) return value;
+#ifdef __CUDA_ARCH__
+    return {srgb_to_linear(value.x), srgb_to_linear(value.y), srgb_to_linear(value.z), value.w};
+#else
+    return {srgb_table[texel.x], srgb_table[texel.y], srgb_table[texel.z], value.w};
+#endif
+}
+
+/// In one load, where glm's byte alignment would make four.
+TRIPTYCH_HOST_DEVICE inline Rgba8 load_texel(const Rgba8* texel) {
+#ifdef __CUDA_ARCH__
+    return bits_as<Rgba8>(__ldg(reinterpret_cast<const uint32_t*>(texel)));
+#else
+    return *texel;
+#endif
 }
 
 /// The two texels around a coordinate along one axis, and the weight of the second.
@@ -47,7 +61,8 @@ struct Footprint {
     float weight;
 };
 
-inline Footprint footprint(float coordinate, int size, Wrap wrap, bool nearest) {
+TRIPTYCH_HOST_DEVICE inline Footprint footprint(float coordinate, int size, Wrap wrap,
+                                                bool nearest) {
     if (wrap == Wrap::repeat) coordinate -= std::floor(coordinate);
     if (wrap == Wrap::mirror) {
         coordinate = 1.0f - std::abs(coordinate - 2.0f * std::floor(0.5f * coordinate) - 1.0f);
@@ -64,7 +79,7 @@ inline Footprint footprint(float coordinate, int size, Wrap wrap, bool nearest) 
             position + 0.5f - static_cast<float>(second)};
 }
 
-inline Vec4 bilinear(const TextureView& texture, uint32_t level, Vec2 uv) {
+TRIPTYCH_HOST_DEVICE inline Vec4 bilinear(const TextureView& texture, uint32_t level, Vec2 uv) {
     const TextureSampler sampler = texture.sampler;
     const int width = static_cast<int>(mip_size(texture.width, level));
     const int height = static_cast<int>(mip_size(texture.height, level));
@@ -73,8 +88,8 @@ inline Vec4 bilinear(const TextureView& texture, uint32_t level, Vec2 uv) {
     const Rgba8* texels = level == 0 ? texture.texels : texture.levels[level];
     const auto along_row = [&](int row) {
         const Rgba8* start = texels + static_cast<size_t>(row) * width;
-        return glm::mix(decode(start[x.first], sampler.srgb), decode(start[x.second], sampler.srgb),
-                        x.weight);
+        return glm::mix(decode(load_texel(start + x.first), sampler.srgb),
+                        decode(load_texel(start + x.second), sampler.srgb), x.weight);
     };
     return glm::mix(along_row(y.first), along_row(y.second), y.weight);
 }
@@ -107,7 +122,7 @@ inline Vec4 anisotropic(const TextureView& texture, Vec2 uv, Vec2 uv_dx, Vec2 uv
 
 }  // namespace software_texture
 
-/// Bilinear, at full resolution: the tracer filters by taking many samples.
+/// Bilinear, at full resolution.
 TRIPTYCH_HOST_DEVICE inline Vec4 sample_texture(const TextureView& texture, Vec2 uv) {
 #ifdef __CUDA_ARCH__
     const float4 value = tex2DLod<float4>(texture.device_texture, uv.x, uv.y, 0.0f);

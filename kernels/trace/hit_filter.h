@@ -3,6 +3,7 @@
 #include "kernels/core/ray.h"
 #include "kernels/material/inputs.h"
 #include "kernels/sampling/hash.h"
+#include "kernels/trace/sheared_ray.h"
 
 // Which of the triangles that a ray crosses can stop it.
 
@@ -23,17 +24,26 @@ TRIPTYCH_HOST_DEVICE inline uint32_t ray_seed(Vec3 origin, Vec3 direction) {
     return hash(fold(origin), fold(direction));
 }
 
-/// The alpha test. A blended surface stops a ray with the probability of its opacity.
-TRIPTYCH_HOST_DEVICE inline bool is_solid_at(const SceneView& scene, const InstanceView& instance,
-                                             uint32_t triangle, Vec2 barycentrics, RayKind kind,
-                                             uint32_t seed) {
-    const MaterialView& material = scene.materials[instance.material];
-    if (material.alpha_mode == AlphaMode::opaque) return true;
-    const Paint paint =
-        paint_at(triangle_in(instance, triangle - instance.first_triangle), barycentrics);
-    const float alpha = base_color_at(material, paint, PointLookup{scene.textures.data(), paint}).w;
-    if (kind == RayKind::probe) return opacity(material, alpha) >= 0.5f;
-    return opacity(material, alpha) > to_unit_float(hash(seed, triangle));
+/// Whether triangle `number` of the scene stops a ray that crosses it. A blended surface does with
+/// the probability of its opacity. `origin` and `direction` only seed that choice.
+TRIPTYCH_HOST_DEVICE inline bool stops_ray(const SceneView& scene, RayKind kind,
+                                           const TriangleCrossing& crossing, uint32_t number,
+                                           Vec3 origin, Vec3 direction) {
+    const uint32_t culled = crossing.counter_clockwise ? culls_counter_clockwise : culls_clockwise;
+    if (kind != RayKind::scattered && (crossing.id & culled)) return false;
+    if (!(crossing.id & alpha_tested)) return true;
+
+    const TriangleRef triangle = triangle_in(scene, number);
+    const MaterialView& material = scene.materials[triangle.instance->material];
+    const PointLookup lookup{scene.textures.data(), paint_at(triangle, crossing.barycentrics)};
+    const float stopped = opacity(material, base_color_at(material, lookup.paint, lookup).w);
+    if (kind == RayKind::probe) return stopped >= 0.5f;
+    return stopped > to_unit_float(hash(ray_seed(origin, direction), number));
+}
+
+/// Ties go to the lower number, so that the result does not depend on the order of the tests.
+TRIPTYCH_HOST_DEVICE inline bool is_nearer(float t, uint32_t number, const Hit& hit) {
+    return t < hit.t || (t == hit.t && number < hit.triangle);
 }
 
 }  // namespace triptych

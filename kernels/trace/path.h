@@ -206,7 +206,12 @@ TRIPTYCH_HOST_DEVICE PathStep advance_path(const TraceContext& context, const So
     return step;
 }
 
-/// The film value of a debug view, where a probe ray landed.
+/// The film value of Aov::cost.
+TRIPTYCH_HOST_DEVICE inline Vec4 cost_value(uint32_t tests) {
+    return {Vec3(static_cast<float>(tests)), 1.0f};
+}
+
+/// The film value of any other debug view, where a probe ray landed.
 TRIPTYCH_HOST_DEVICE inline Vec4 probe_value(const SceneView& scene, Aov aov, const Ray& ray,
                                              const Hit& hit) {
     if (!hit.found()) return Vec4(0.0f);

@@ -1,4 +1,5 @@
-#include "kernels/bvh/walk.cuh"
+#include "kernels/bvh/gpu/box_test.cuh"
+#include "kernels/bvh/walk.h"
 #include "kernels/cuda/for_each.cuh"
 #include "kernels/trace/queues.cuh"
 
@@ -13,11 +14,11 @@ void launch_probes(const GpuTraceJob& job, const PathBatch& batch, Counters* cou
         const glm::uvec2 pixel =
             pixel_in_trace_order(batch.first_pixel + index, film.width, film.height);
         const Ray ray = camera_ray(job.context.camera, Vec2(pixel) + 0.5f);
-        bvh::LocalStack stack;
-        const auto [hit, tests] =
-            bvh::trace_alone<features>(job.bvh, job.context.scene, ray, RayKind::probe, stack);
+        bvh::Stack stack;
+        const auto [hit, tests] = bvh::trace_alone<features, bvh::DeviceBoxTest>(
+            job.bvh, job.context.scene, ray, RayKind::probe, stack);
         film.at(pixel.x, pixel.y) = film.aov == Aov::cost
-                                        ? Vec4(Vec3(static_cast<float>(tests)), 1.0f)
+                                        ? cost_value(tests)
                                         : probe_value(job.context.scene, film.aov, ray, hit);
         if (index == 0) counters->other_rays = batch.pixel_count;
     });

@@ -22,7 +22,7 @@ __device__ uint2 enqueue(DepthCounters& counters, const PathStep& step) {
 }
 
 template <MaterialSet Set>
-__global__ void __launch_bounds__(block_size, Set == MaterialSet::basic ? 6 : 4)
+__global__ void __launch_bounds__(block_size, Set == MaterialSet::basic ? 5 : 4)
     shade_kernel(const __grid_constant__ GpuTraceJob job, PathBatch batch, WavefrontBuffers buffers,
                  uint32_t depth) {
     const uint32_t count = buffers.counters->at_depth[depth].paths;

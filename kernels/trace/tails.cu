@@ -1,4 +1,5 @@
-#include "kernels/bvh/walk.cuh"
+#include "kernels/bvh/gpu/box_test.cuh"
+#include "kernels/bvh/walk.h"
 #include "kernels/cuda/for_each.cuh"
 #include "kernels/trace/queues.cuh"
 
@@ -16,7 +17,7 @@ __global__ void __launch_bounds__(block_size, 4)
     constexpr uint32_t any = nearest | bvh::any_hit;
     DepthCounters& queue = buffers.counters->at_depth[first_depth];
     const SceneView& scene = job.context.scene;
-    bvh::LocalStack stack;
+    bvh::Stack stack;
     uint32_t rays = 0;
 
     PathState path;
@@ -34,15 +35,16 @@ __global__ void __launch_bounds__(block_size, 4)
             ray = buffers.arriving.rays[index];
             depth = first_depth;
         }
-        const Hit hit =
-            bvh::trace_alone<nearest>(job.bvh, scene, ray, RayKind::scattered, stack).hit;
+        const Hit hit = bvh::trace_alone<nearest, bvh::DeviceBoxTest>(job.bvh, scene, ray,
+                                                                      RayKind::scattered, stack)
+                            .hit;
         PathStep step = advance_path<Set>(job.context, place_of(job, batch, slot).sampler, depth,
                                           ray, hit, path);
         if (step.casts_shadow_ray) {
             ++rays;
-            const Hit blocker =
-                bvh::trace_alone<any>(job.bvh, scene, step.shadow_ray, RayKind::scattered, stack)
-                    .hit;
+            const Hit blocker = bvh::trace_alone<any, bvh::DeviceBoxTest>(
+                                    job.bvh, scene, step.shadow_ray, RayKind::scattered, stack)
+                                    .hit;
             if (!blocker.found()) step.radiance += step.unshadowed;
         }
         if (step.radiance != Vec3(0.0f)) add_light(buffers.samples[slot], step.radiance);

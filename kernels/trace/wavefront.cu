@@ -1,6 +1,6 @@
 #include "kernels/trace/wavefront.h"
 
-#include "kernels/bvh/trace_rays.h"
+#include "kernels/bvh/gpu/trace_rays.h"
 #include "kernels/cuda/for_each.cuh"
 #include "kernels/trace/queues.cuh"
 #include "kernels/trace/trace_stage.h"

@@ -14,7 +14,7 @@ struct alignas(16) BinaryNode {
     TRIPTYCH_HOST_DEVICE bool is_leaf() const { return left == no_node; }
 };
 
-/// The tree that is built and improved before it is collapsed into a wide one. The leaves come
+/// The tree that is built before it is collapsed into a wide one. The leaves come
 /// first and the root last.
 struct BinaryTree {
     BinaryNode* nodes;
@@ -23,11 +23,6 @@ struct BinaryTree {
 
     TRIPTYCH_HOST_DEVICE uint32_t node_count() const { return 2 * leaf_count - 1; }
     TRIPTYCH_HOST_DEVICE uint32_t root() const { return node_count() - 1; }
-
-    TRIPTYCH_HOST_DEVICE uint32_t sibling(uint32_t node) const {
-        const BinaryNode& parent = nodes[parents[node]];
-        return parent.left == node ? parent.right : parent.left;
-    }
 };
 
 }  // namespace triptych::bvh

@@ -35,16 +35,22 @@ DeviceScene::TextureObject::TextureObject(cudaMipmappedArray_t array, const Text
     cuda::check(cudaCreateTextureObject(&handle_, &resource, &reading, nullptr));
 }
 
-DeviceScene::DeviceScene(const SceneTables& tables) {
+DeviceScene::DeviceScene(const SceneTables& tables, TextureUnits units) {
     const SceneView& host = tables.view();
     std::vector<TextureView> textures(host.textures.begin(), host.textures.end());
     std::map<std::pair<const void*, const void*>, cudaMipmappedArray_t> uploaded;
-    for (TextureView& texture : textures) {
-        cudaMipmappedArray_t& array = uploaded[{texture.texels, texture.levels}];
-        if (!array) array = upload_levels(texture);
-        texture_objects_.push_back(std::make_unique<TextureObject>(array, texture));
-        texture.device_texture = texture_objects_.back()->handle();
-        texture.texels = nullptr;
+    std::map<const Rgba8*, const Rgba8*> copies;
+    for (size_t i = 0; i < textures.size(); ++i) {
+        TextureView& texture = textures[i];
+        if (units == TextureUnits::yes) {
+            cudaMipmappedArray_t& array = uploaded[{texture.texels, texture.levels}];
+            if (!array) array = upload_levels(texture);
+            texture_objects_.push_back(std::make_unique<TextureObject>(array, texture));
+            texture.device_texture = texture_objects_.back()->handle();
+        }
+        const Rgba8*& copy = copies[texture.texels];
+        if (!copy) copy = arena_(tables.scene().textures[i].image->pixels);
+        texture.texels = copy;
         texture.levels = nullptr;
     }
     std::vector<InstanceView> instances(host.instances.begin(), host.instances.end());

@@ -5,10 +5,13 @@
 
 namespace triptych {
 
-/// A copy of a scene's tables on the GPU, with its images in texture memory.
+/// Whether images also go into texture memory, for sample_texture().
+enum class TextureUnits : uint8_t { no, yes };
+
+/// A copy of a scene's tables on the GPU.
 class DeviceScene {
 public:
-    explicit DeviceScene(const SceneTables& tables);
+    explicit DeviceScene(const SceneTables& tables, TextureUnits units = TextureUnits::yes);
 
     const SceneView& view() const { return view_; }
     size_t bytes() const { return arena_.bytes() + texture_bytes_; }

@@ -107,9 +107,8 @@ private:
         for (uint32_t y = tile.lower.y; y < tile.upper.y; ++y) {
             for (uint32_t x = tile.lower.x; x < tile.upper.x; ++x) {
                 const Ray ray = camera_ray(job_.context.camera, Vec2(x, y) + 0.5f);
-                const auto tests =
-                    static_cast<float>(counting_bvh_->intersect({ray.origin, ray.direction}).tests);
-                job_.film.at(x, y) = {Vec3(tests), 1.0f};
+                job_.film.at(x, y) =
+                    cost_value(counting_bvh_->intersect({ray.origin, ray.direction}).tests);
             }
         }
     }

@@ -2,61 +2,94 @@
 
 #include <tbb/parallel_for.h>
 
-#include <map>
-
 #include "kernels/core/error.h"
-#include "render/trace/flattening.h"
+#include "render/core/cpu_dispatch.h"
 
 namespace triptych {
 namespace {
 
+using bvh::TreePlan;
+
 constexpr size_t packet_size = 16;
 constexpr uint64_t max_repeated_triangles = 4'000'000;
-constexpr auto scene_features =
-    static_cast<RTCFeatureFlags>(RTC_FEATURE_FLAG_TRIANGLE | RTC_FEATURE_FLAG_INSTANCE |
-                                 RTC_FEATURE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
 
-/// Embree hands this back to the filter. A ray's id indexes `rays`.
+/// Embree hands this back to the callbacks. A ray's id indexes the arrays.
 struct Query : RTCRayQueryContext {
-    Query(const SceneView& view, const Ray* traced, RayKind traced_kind)
-        : scene(view), rays(traced), kind(traced_kind) {
+    Query(const SceneView& view, const uint32_t* firsts, RayKind ray_kind,
+          std::span<const Ray> traced, Hit* found)
+        : scene(view), first_triangles(firsts), kind(ray_kind), rays(traced.data()), hits(found) {
         rtcInitRayQueryContext(this);
+        for (size_t i = 0; i < traced.size(); ++i) {
+            sheared[i] = {rays[i].origin, rays[i].direction};
+            hits[i] = {.t = rays[i].t_max};
+        }
     }
 
     const SceneView& scene;
-    const Ray* rays;
+    const uint32_t* first_triangles;
     RayKind kind;
+    const Ray* rays;
+    Hit* hits;
+    std::array<ShearedRay, packet_size> sheared;
 };
 
-void filter_hits(const RTCFilterFunctionNArguments* call) {
-    const Query& query = *static_cast<const Query*>(call->context);
-    RTCHitN* hits = call->hit;
-    const unsigned n = call->N;
+/// Records a nearer hit for each active ray of a packet, and calls `on_hit` with the ray's reach.
+template <class OnHit>
+void test_triangle(const int* valid, void* part, unsigned primitive, RTCRayQueryContext* context,
+                   RTCRayN* packet, unsigned n, OnHit on_hit) {
+    const Query& query = *static_cast<const Query*>(context);
+    const PackedTriangle& triangle =
+        static_cast<const EmbreeScene::Part*>(part)->triangles[primitive];
+    const bool in_instance = query.instID[0] != RTC_INVALID_GEOMETRY_ID;
+    const uint32_t number = primitive + (in_instance ? query.first_triangles[query.instID[0]] : 0);
     for (unsigned i = 0; i < n; ++i) {
-        if (!call->valid[i]) continue;
-        const uint32_t instance_id = RTCHitN_instID(hits, n, i, 0);
-        const bool flattened = instance_id == RTC_INVALID_GEOMETRY_ID;
-        const InstanceView& instance =
-            query.scene.instances[flattened ? RTCHitN_geomID(hits, n, i) : instance_id];
-        const MaterialView& material = query.scene.materials[instance.material];
-        if (query.kind != RayKind::scattered && material.culls_back_faces) {
-            // Both are in the geometry's own space, where an instance's mirroring is undone.
-            const Vec3 normal(RTCHitN_Ng_x(hits, n, i), RTCHitN_Ng_y(hits, n, i),
-                              RTCHitN_Ng_z(hits, n, i));
-            const Vec3 direction(RTCRayN_dir_x(call->ray, n, i), RTCRayN_dir_y(call->ray, n, i),
-                                 RTCRayN_dir_z(call->ray, n, i));
-            if ((glm::dot(normal, direction) > 0.0f) != (flattened && instance.mirrored))
-                call->valid[i] = 0;
-        }
-        if (!call->valid[i] || material.alpha_mode == AlphaMode::opaque) continue;
-        const Ray& ray = query.rays[RTCRayN_id(call->ray, n, i)];
-        if (!is_solid_at(query.scene, instance,
-                         instance.first_triangle + RTCHitN_primID(hits, n, i),
-                         {RTCHitN_u(hits, n, i), RTCHitN_v(hits, n, i)}, query.kind,
-                         ray_seed(ray.origin, ray.direction))) {
-            call->valid[i] = 0;
-        }
+        if (!valid[i]) continue;
+        const unsigned id = RTCRayN_id(packet, n, i);
+        const auto in_mesh_space = [&] {
+            return ShearedRay({RTCRayN_org_x(packet, n, i), RTCRayN_org_y(packet, n, i),
+                               RTCRayN_org_z(packet, n, i)},
+                              {RTCRayN_dir_x(packet, n, i), RTCRayN_dir_y(packet, n, i),
+                               RTCRayN_dir_z(packet, n, i)});
+        };
+        const TriangleCrossing crossing =
+            (in_instance ? in_mesh_space() : query.sheared[id]).cross(triangle);
+        const Ray& ray = query.rays[id];
+        if (!(crossing.t > ray.t_min) || !is_nearer(crossing.t, number, query.hits[id])) continue;
+        if (!stops_ray(query.scene, query.kind, crossing, number, ray.origin, ray.direction))
+            continue;
+        query.hits[id] = {crossing.t, crossing.barycentrics, number};
+        on_hit(RTCRayN_tfar(packet, n, i), crossing.t);
     }
+}
+
+TRIPTYCH_CPU_DISPATCH void intersect_triangle(const RTCIntersectFunctionNArguments* call) {
+    const auto shorten = [](float& reach, float t) { reach = t; };
+    RTCRayN* rays = RTCRayHitN_RayN(call->rayhit, call->N);
+    if (call->N == 1)
+        return test_triangle(call->valid, call->geometryUserPtr, call->primID, call->context, rays,
+                             1, shorten);
+    test_triangle(call->valid, call->geometryUserPtr, call->primID, call->context, rays, call->N,
+                  shorten);
+}
+
+TRIPTYCH_CPU_DISPATCH void occlude_by_triangle(const RTCOccludedFunctionNArguments* call) {
+    test_triangle(call->valid, call->geometryUserPtr, call->primID, call->context, call->ray, 1,
+                  [](float& reach, float) { reach = -infinity; });
+}
+
+void bound_triangle(const RTCBoundsFunctionArguments* call) {
+    const auto& part = *static_cast<const EmbreeScene::Part*>(call->geometryUserPtr);
+    const auto& [x, y, z] = part.triangles[call->primID].axes;
+    const Corners p{{x.corners.x, y.corners.x, z.corners.x},
+                    {x.corners.y, y.corners.y, z.corners.y},
+                    {x.corners.z, y.corners.z, z.corners.z}};
+    Box box;
+    if (has_area(p)) {
+        box = {min_of(p.a, min_of(p.b, p.c)) - part.margin,
+               max_of(p.a, max_of(p.b, p.c)) + part.margin};
+    }
+    *call->bounds_o = {box.lower.x, box.lower.y, box.lower.z, 0.0f,
+                       box.upper.x, box.upper.y, box.upper.z, 0.0f};
 }
 
 RTCRay to_embree(const Ray& ray) {
@@ -74,136 +107,7 @@ RTCRay to_embree(const Ray& ray) {
             0};
 }
 
-bool is_alpha_tested(const Scene& scene, const Instance& instance) {
-    return scene.materials[instance.material].alpha_mode != AlphaMode::opaque;
-}
-
-}  // namespace
-
-EmbreeScene::EmbreeScene(const SceneTables& tables)
-    : view_(tables.view()), device_(rtcNewDevice(nullptr)) {
-    throw_if_failed();
-    const auto count_bytes = [](void* total, ssize_t bytes, bool) {
-        *static_cast<std::atomic<int64_t>*>(total) += bytes;
-        return true;
-    };
-    rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
-
-    const Scene& scene = tables.scene();
-    for (const Material& material : scene.materials) culls_ |= material.culls_back_faces;
-    scene_ = new_scene();
-    if (flattening_cost(scene) > max_repeated_triangles) {
-        add_instanced(scene);
-    } else {
-        add_flattened(scene);
-    }
-    // At the default quality: the spatial splits of a higher one leak rays aimed at vertices.
-    rtcCommitScene(scene_.get());
-    throw_if_failed();
-}
-
-void EmbreeScene::throw_if_failed() const {
-    const RTCError error = rtcGetDeviceError(device_.get());
-    if (error != RTC_ERROR_NONE)
-        throw Error(std::string("Embree failed: ") + rtcGetErrorString(error));
-}
-
-EmbreeScene::ScenePointer EmbreeScene::new_scene() const {
-    ScenePointer scene(rtcNewScene(device_.get()));
-    rtcSetSceneFlags(scene.get(),
-                     RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_FILTER_FUNCTION_IN_ARGUMENTS);
-    return scene;
-}
-
-EmbreeScene::GeometryPointer EmbreeScene::new_triangles(const Mesh& mesh, const Affine& transform,
-                                                        bool alpha_tested) const {
-    GeometryPointer geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE));
-    auto* positions = static_cast<Vec3*>(
-        rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                sizeof(Vec3), mesh.positions.size()));
-    throw_if_failed();
-    tbb::parallel_for(size_t{0}, mesh.positions.size(), [&](size_t i) {
-        positions[i] = transform_point(transform, mesh.positions[i]);
-    });
-    rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                               mesh.indices.data(), 0, sizeof(glm::uvec3), mesh.primitive_count());
-    rtcSetGeometryEnableFilterFunctionFromArguments(geometry.get(), alpha_tested);
-    rtcCommitGeometry(geometry.get());
-    return geometry;
-}
-
-void EmbreeScene::add_flattened(const Scene& scene) {
-    for (uint32_t i = 0; i < scene.instances.size(); ++i) {
-        const Instance& instance = scene.instances[i];
-        if (view_.instances[i].first_triangle == view_.instances[i].end_triangle) continue;
-        const auto geometry = new_triangles(scene.mesh_of(instance), instance.to_world,
-                                            is_alpha_tested(scene, instance));
-        rtcAttachGeometryByID(scene_.get(), geometry.get(), i);
-    }
-}
-
-void EmbreeScene::add_instanced(const Scene& scene) {
-    std::map<std::pair<uint32_t, bool>, ScenePointer> prototypes;
-    for (uint32_t i = 0; i < scene.instances.size(); ++i) {
-        const Instance& instance = scene.instances[i];
-        if (view_.instances[i].first_triangle == view_.instances[i].end_triangle) continue;
-        const bool alpha_tested = is_alpha_tested(scene, instance);
-        // An instance is entered through its inverse transform, which a flattening one lacks.
-        if (glm::determinant(glm::dmat3(glm::mat3(instance.to_world))) == 0.0) {
-            rtcAttachGeometryByID(
-                scene_.get(),
-                new_triangles(scene.mesh_of(instance), instance.to_world, alpha_tested).get(), i);
-            continue;
-        }
-        ScenePointer& prototype = prototypes[{instance.mesh, alpha_tested}];
-        if (!prototype) {
-            prototype = new_scene();
-            rtcAttachGeometry(
-                prototype.get(),
-                new_triangles(scene.mesh_of(instance), Affine(1.0f), alpha_tested).get());
-            rtcCommitScene(prototype.get());
-        }
-        const GeometryPointer geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE));
-        rtcSetGeometryInstancedScene(geometry.get(), prototype.get());
-        rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR,
-                                &instance.to_world);
-        rtcCommitGeometry(geometry.get());
-        rtcAttachGeometryByID(scene_.get(), geometry.get(), i);
-    }
-}
-
-uint32_t EmbreeScene::triangle_number(uint32_t instance_id, uint32_t geometry_id,
-                                      uint32_t primitive) const {
-    return view_.instances[instance_id == RTC_INVALID_GEOMETRY_ID ? geometry_id : instance_id]
-               .first_triangle +
-           primitive;
-}
-
-void EmbreeScene::intersect(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const {
-    if (kind == RayKind::scattered) {
-        for (size_t i = 0; i < rays.size(); ++i) hits[i] = intersect_one(rays[i]);
-        return;
-    }
-    for (size_t first = 0; first < rays.size(); first += packet_size) {
-        intersect_packet(rays.subspan(first, std::min(packet_size, rays.size() - first)), kind,
-                         hits.subspan(first));
-    }
-}
-
-Hit EmbreeScene::intersect_one(const Ray& ray) const {
-    Query query(view_, &ray, RayKind::scattered);
-    RTCIntersectArguments arguments{RTC_RAY_QUERY_FLAG_INCOHERENT, scene_features, &query,
-                                    filter_hits};
-    RTCRayHit result{to_embree(ray), {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    rtcIntersect1(scene_.get(), &result, &arguments);
-    const RTCHit& hit = result.hit;
-    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
-    return {
-        result.ray.tfar, {hit.u, hit.v}, triangle_number(hit.instID[0], hit.geomID, hit.primID)};
-}
-
-void EmbreeScene::intersect_packet(std::span<const Ray> rays, RayKind kind,
-                                   std::span<Hit> hits) const {
+void intersect_packet(RTCScene scene, std::span<const Ray> rays, Query& query) {
     alignas(64) std::array<int, packet_size> valid{};
     RTCRayHit16 packet{};
     for (uint32_t i = 0; i < rays.size(); ++i) {
@@ -218,31 +122,100 @@ void EmbreeScene::intersect_packet(std::span<const Ray> rays, RayKind kind,
         packet.ray.tfar[i] = rays[i].t_max;
         packet.ray.mask[i] = ~0u;
         packet.ray.id[i] = i;
-        packet.hit.geomID[i] = RTC_INVALID_GEOMETRY_ID;
     }
-    Query query(view_, rays.data(), kind);
-    const auto flags = culls_ ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : RTC_RAY_QUERY_FLAG_NONE;
-    RTCIntersectArguments arguments{
-        static_cast<RTCRayQueryFlags>(flags | RTC_RAY_QUERY_FLAG_COHERENT), scene_features, &query,
-        filter_hits};
-    rtcIntersect16(valid.data(), scene_.get(), &packet, &arguments);
-    const RTCHit16& found = packet.hit;
-    for (size_t i = 0; i < rays.size(); ++i) {
-        hits[i] = {};
-        if (found.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
-        hits[i] = {packet.ray.tfar[i],
-                   {found.u[i], found.v[i]},
-                   triangle_number(found.instID[0][i], found.geomID[i], found.primID[i])};
+    // Not marked coherent: that culls by a frustum, which loses rays that run along an axis plane.
+    RTCIntersectArguments arguments{RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_FEATURE_FLAG_ALL, &query};
+    rtcIntersect16(valid.data(), scene, &packet, &arguments);
+}
+
+}  // namespace
+
+EmbreeScene::EmbreeScene(const SceneTables& tables)
+    : view_(tables.view()), device_(rtcNewDevice(nullptr)) {
+    throw_if_failed();
+    const auto count_bytes = [](void* total, ssize_t bytes, bool) {
+        *static_cast<std::atomic<int64_t>*>(total) += bytes;
+        return true;
+    };
+    rtcSetDeviceMemoryMonitorFunction(device_.get(), count_bytes, &bytes_);
+
+    const TreePlan plan = plan_trees(tables, view_, max_repeated_triangles);
+    parts_.resize(plan.parts.size());
+    std::vector<ScenePointer> built;
+    for (size_t i = 0; i < parts_.size(); ++i)
+        built.push_back(build_part(plan.parts[i], parts_[i]));
+    scene_ = plan.placements.empty() ? std::move(built.front()) : build_top(plan, built);
+    throw_if_failed();
+}
+
+void EmbreeScene::throw_if_failed() const {
+    const RTCError error = rtcGetDeviceError(device_.get());
+    if (error != RTC_ERROR_NONE)
+        throw Error(std::string("Embree failed: ") + rtcGetErrorString(error));
+}
+
+EmbreeScene::ScenePointer EmbreeScene::build_part(const TreePlan::Part& planned, Part& part) {
+    const TriangleSource& source = planned.source;
+    part.triangles.resize(source.count);
+    // Embree's box test for custom primitives is not conservative. This covers its rounding for
+    // rays that start within several times the part's reach.
+    part.margin = 0x1p-19f * max_component(max_of(glm::abs(planned.bounds.lower),
+                                                  glm::abs(planned.bounds.upper)));
+    tbb::parallel_for(0u, source.count, [&](uint32_t i) { part.triangles[i] = source.packed(i); });
+    bytes_ += static_cast<int64_t>(std::span(part.triangles).size_bytes());
+
+    const GeometryPointer geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_USER));
+    rtcSetGeometryUserPrimitiveCount(geometry.get(), source.count);
+    rtcSetGeometryUserData(geometry.get(), &part);
+    rtcSetGeometryBoundsFunction(geometry.get(), bound_triangle, nullptr);
+    rtcSetGeometryIntersectFunction(geometry.get(), intersect_triangle);
+    rtcSetGeometryOccludedFunction(geometry.get(), occlude_by_triangle);
+    rtcCommitGeometry(geometry.get());
+    ScenePointer scene(rtcNewScene(device_.get()));
+    rtcAttachGeometry(scene.get(), geometry.get());
+    rtcCommitScene(scene.get());
+    return scene;
+}
+
+EmbreeScene::ScenePointer EmbreeScene::build_top(const TreePlan& plan,
+                                                 std::span<const ScenePointer> parts) {
+    ScenePointer scene(rtcNewScene(device_.get()));
+    for (const TreePlan::Placement& placed : plan.placements) {
+        const GeometryPointer geometry(rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_INSTANCE));
+        rtcSetGeometryInstancedScene(geometry.get(), parts[placed.part].get());
+        rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR,
+                                &placed.to_world);
+        rtcCommitGeometry(geometry.get());
+        rtcAttachGeometryByID(scene.get(), geometry.get(), first_triangles_.size());
+        first_triangles_.push_back(placed.first_triangle);
+    }
+    rtcCommitScene(scene.get());
+    return scene;
+}
+
+void EmbreeScene::intersect(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const {
+    const size_t step = kind == RayKind::scattered ? 1 : packet_size;
+    for (size_t first = 0; first < rays.size(); first += step) {
+        const std::span<const Ray> group = rays.subspan(first, std::min(step, rays.size() - first));
+        Query query(view_, first_triangles_.data(), kind, group, &hits[first]);
+        if (step > 1) {
+            intersect_packet(scene_.get(), group, query);
+        } else {
+            RTCIntersectArguments arguments{RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_FEATURE_FLAG_ALL,
+                                            &query};
+            RTCRayHit single{to_embree(group.front())};
+            rtcIntersect1(scene_.get(), &single, &arguments);
+        }
     }
 }
 
 bool EmbreeScene::occluded(const Ray& ray) const {
-    Query query(view_, &ray, RayKind::scattered);
-    RTCOccludedArguments arguments{RTC_RAY_QUERY_FLAG_INCOHERENT, scene_features, &query,
-                                   filter_hits};
-    RTCRay result = to_embree(ray);
-    rtcOccluded1(scene_.get(), &result, &arguments);
-    return result.tfar < 0.0f;
+    Hit hit;
+    Query query(view_, first_triangles_.data(), RayKind::scattered, {&ray, 1}, &hit);
+    RTCOccludedArguments arguments{RTC_RAY_QUERY_FLAG_INCOHERENT, RTC_FEATURE_FLAG_ALL, &query};
+    RTCRay single = to_embree(ray);
+    rtcOccluded1(scene_.get(), &single, &arguments);
+    return hit.found();
 }
 
 }  // namespace triptych

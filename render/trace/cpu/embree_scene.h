@@ -7,11 +7,13 @@
 #include <span>
 
 #include "kernels/trace/hit_filter.h"
-#include "render/scene/scene_tables.h"
+#include "render/trace/tree_plan.h"
 
 namespace triptych {
 
-/// The CPU path's side of the rays-in, hits-out seam. Any number of threads may trace at once.
+/// The CPU path's side of the rays-in, hits-out seam. Embree builds and walks the tree, but the
+/// triangles are tested as on the GPU: Embree's own test, even its robust one, lets about one in a
+/// thousand of the rays aimed at a vertex through. Any number of threads may trace at once.
 class EmbreeScene {
 public:
     /// Builds on the caller's oneTBB arena. `tables` must outlive this.
@@ -23,6 +25,12 @@ public:
 
     size_t bytes() const { return static_cast<size_t>(bytes_.load()); }
 
+    /// The triangles of one of the plan's parts, as Embree's callbacks get them.
+    struct Part {
+        std::vector<PackedTriangle> triangles;
+        float margin = 0.0f;  ///< Around each box.
+    };
+
 private:
     struct Release {
         void operator()(RTCDevice device) const { rtcReleaseDevice(device); }
@@ -32,18 +40,13 @@ private:
     using ScenePointer = std::unique_ptr<RTCSceneTy, Release>;
     using GeometryPointer = std::unique_ptr<RTCGeometryTy, Release>;
 
-    ScenePointer new_scene() const;
-    GeometryPointer new_triangles(const Mesh& mesh, const Affine& transform,
-                                  bool alpha_tested) const;
-    void add_flattened(const Scene& scene);
-    void add_instanced(const Scene& scene);
+    ScenePointer build_part(const bvh::TreePlan::Part& planned, Part& part);
+    ScenePointer build_top(const bvh::TreePlan& plan, std::span<const ScenePointer> parts);
     void throw_if_failed() const;
-    Hit intersect_one(const Ray& ray) const;
-    void intersect_packet(std::span<const Ray> rays, RayKind kind, std::span<Hit> hits) const;
-    uint32_t triangle_number(uint32_t instance_id, uint32_t geometry_id, uint32_t primitive) const;
 
     SceneView view_;
-    bool culls_ = false;
+    std::vector<Part> parts_;
+    std::vector<uint32_t> first_triangles_;  ///< Of each placement.
     std::atomic<int64_t> bytes_{0};
     std::unique_ptr<RTCDeviceTy, Release> device_;
     ScenePointer scene_;

@@ -1,9 +1,10 @@
-#include "kernels/bvh/trace_rays.h"
+#include "kernels/bvh/gpu/device_bvh.h"
+#include "kernels/bvh/gpu/trace_rays.h"
 #include "kernels/cuda/stream.h"
 #include "render/core/median_time.h"
 #include "render/scene/gpu/device_scene.h"
-#include "render/trace/gpu/device_bvh.h"
 #include "render/trace/ray_caster.h"
+#include "render/trace/tree_plan.h"
 
 namespace triptych {
 namespace {
@@ -11,25 +12,28 @@ namespace {
 class GpuRayCaster final : public RayCaster {
 public:
     explicit GpuRayCaster(const std::shared_ptr<const Scene>& scene)
-        : tables_(scene, Mipmaps::no), device_(tables_) {
-        // Three builds, since the first also loads the kernels.
-        build_seconds_ = median_seconds(3, [&] { bvh_.emplace(tables_, device_.view(), stream_); });
+        : tables_(scene, Mipmaps::no), device_(tables_, TextureUnits::no) {
+        // Several builds, since the first also loads the kernels and allocates.
+        const bvh::TreePlan plan =
+            plan_trees(tables_, device_.view(), bvh::DeviceBvh::max_repeated_triangles);
+        build_seconds_ = median_seconds(5, [&] { bvh_.build(plan, stream_); });
+        bvh_.release_scratch();
     }
 
     Cast<Hit> nearest(std::span<const Ray> rays, RayKind kind, int repeats) override {
         return run<Hit>(rays, repeats, [&](bvh::RayQueue queue, Hit* hits) {
-            bvh::find_hits(bvh_->view(), device_.view(), queue, kind, hits, stream_);
+            bvh::find_hits(bvh_.view(), device_.view(), queue, kind, hits, stream_);
         });
     }
 
     Cast<uint32_t> occluded(std::span<const Ray> rays, int repeats) override {
         return run<uint32_t>(rays, repeats, [&](bvh::RayQueue queue, uint32_t* flags) {
-            bvh::find_occlusion(bvh_->view(), device_.view(), queue, flags, stream_);
+            bvh::find_occlusion(bvh_.view(), device_.view(), queue, flags, stream_);
         });
     }
 
     double build_milliseconds() const override { return 1e3 * build_seconds_; }
-    size_t bytes() const override { return bvh_->bytes(); }
+    size_t bytes() const override { return bvh_.bytes(); }
 
 private:
     template <class Result, class Launch>
@@ -52,7 +56,7 @@ private:
     cuda::Stream stream_;
     SceneTables tables_;
     DeviceScene device_;
-    std::optional<DeviceBvh> bvh_;
+    bvh::DeviceBvh bvh_;
     double build_seconds_ = 0.0;
 };
 

@@ -1,15 +1,16 @@
 #include <algorithm>
 
+#include "kernels/bvh/gpu/device_bvh.h"
 #include "kernels/trace/trace_stage.h"
 #include "kernels/trace/wavefront.h"
 #include "render/backend/gpu/device_film.h"
 #include "render/lighting/gpu/device_environment.h"
 #include "render/lighting/light_tables.h"
 #include "render/scene/gpu/device_scene.h"
-#include "render/trace/gpu/device_bvh.h"
 #include "render/trace/solid_primitives.h"
 #include "render/trace/trace_context.h"
 #include "render/trace/tracers.h"
+#include "render/trace/tree_plan.h"
 
 namespace triptych {
 namespace {
@@ -18,14 +19,18 @@ namespace {
 struct TraceableScene {
     TraceableScene(std::shared_ptr<const Scene> scene, cudaStream_t stream)
         : tables(with_solid_primitives(std::move(scene)), Mipmaps::no),
-          device(tables),
-          bvh(tables, device.view(), stream),
+          device(tables, TextureUnits::no),
+
           lights(tables),
-          device_lights(lights.view(light_memory)) {}
+          device_lights(lights.view(light_memory)) {
+        bvh.build(plan_trees(tables, device.view(), bvh::DeviceBvh::max_repeated_triangles),
+                  stream);
+        bvh.release_scratch();
+    }
 
     SceneTables tables;
     DeviceScene device;
-    DeviceBvh bvh;
+    bvh::DeviceBvh bvh;
     LightTables lights;
     cuda::Arena light_memory{size_t{1} << 16};
     LightsView device_lights;

@@ -214,7 +214,7 @@ Vec4 Integrator::sample_pixel(uint32_t x, uint32_t y, uint32_t sample,
 Vec4 Integrator::probe_pixel(uint32_t x, uint32_t y, Aov aov) {
     const triptych::Ray ray = camera_ray(context_.camera, Vec2(x, y) + 0.5f);
     const Hit hit = trace({ray.origin, ray.direction}, RayKind::probe);
-    if (aov == Aov::cost) return {Vec3(static_cast<float>(hit.tests)), 1.0f};
+    if (aov == Aov::cost) return cost_value(hit.tests);
     if (!hit.triangle) return Vec4(0.0f);
     return probe_value(scene_, aov, ray,
                        {static_cast<float>(hit.t), hit.barycentrics, hit.triangle->index});

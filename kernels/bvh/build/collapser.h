@@ -1,11 +1,19 @@
-// Merges binary nodes into wide ones by dynamic programming over the surface-area heuristic
-// (Ylitie et al. 2017): costs go up the tree, then the choices come down it, level by level.
+#pragma once
 
-#include "kernels/bvh/build/bottom_up.cuh"
-#include "kernels/bvh/build/stages.h"
+#include "kernels/bvh/build/binary_tree.h"
+#include "kernels/bvh/wide_bvh.h"
+#include "kernels/core/sharing.h"
+
+// Merges binary nodes into the wide tree of least surface-area cost, by dynamic programming
+// (Ylitie et al. 2017).
 
 namespace triptych::bvh {
-namespace {
+
+/// What a binary tree's leaves become.
+enum class LeafKind : uint8_t { triangles, instance };
+
+/// Against a wide node. A triangle test is far shorter, but runs on fewer lanes at a time.
+inline constexpr float triangle_cost = 1.0f;
 
 struct alignas(16) SubtreeCosts {
     /// The least cost of the subtree as at most i + 1 children of a wide node.
@@ -15,9 +23,14 @@ struct alignas(16) SubtreeCosts {
     uint32_t leaf_size;
 };
 
+/// Binary nodes, or no_node.
+using Children = std::array<uint32_t, node_width>;
+
 /// Where a wide node comes from, and where its contents go.
 struct NodePlan {
     uint32_t binary_node;
+    Children children;  ///< By slot.
+    uint32_t contents;
     uint32_t first_child;
     uint32_t first_triangle;
 };
@@ -27,17 +40,14 @@ struct PlanTotals {
     uint32_t triangles;
 };
 
-using Children = std::array<uint32_t, node_width>;
-
 struct Collapser {
     BinaryTree tree;
     SubtreeCosts* inner_costs;
     LeafKind kind;
-    float triangle_cost;
 
     static constexpr uint32_t not_a_leaf = max_leaf_triangles + 1;
 
-    __device__ SubtreeCosts costs_of(uint32_t node) const {
+    TRIPTYCH_HOST_DEVICE SubtreeCosts costs_of(uint32_t node) const {
         if (node >= tree.leaf_count) return load_fresh(inner_costs[node - tree.leaf_count]);
         SubtreeCosts costs{{}, kind == LeafKind::triangles ? 1 : not_a_leaf};
         for (float& cost : costs.in_slots) cost = tree.nodes[node].box.half_area() * triangle_cost;
@@ -49,8 +59,8 @@ struct Collapser {
         int left_slots;
     };
 
-    __device__ static Division divide(const SubtreeCosts& left, const SubtreeCosts& right,
-                                      int slots) {
+    TRIPTYCH_HOST_DEVICE static Division divide(const SubtreeCosts& left, const SubtreeCosts& right,
+                                                int slots) {
         Division best{infinity, 1};
         for (int k = 1; k < slots; ++k) {
             const float cost = left.in_slots[k - 1] + right.in_slots[slots - k - 1];
@@ -59,7 +69,7 @@ struct Collapser {
         return best;
     }
 
-    __device__ void compute_costs(uint32_t index) const {
+    TRIPTYCH_HOST_DEVICE void compute_costs(uint32_t index) const {
         const BinaryNode node = tree.nodes[index];
         const SubtreeCosts left = costs_of(node.left);
         const SubtreeCosts right = costs_of(node.right);
@@ -69,7 +79,6 @@ struct Collapser {
             size < not_a_leaf ? node.box.half_area() * triangle_cost * size : infinity;
         SubtreeCosts costs{{min_of(as_node, as_leaf)},
                            size < not_a_leaf && as_leaf <= as_node ? size : not_a_leaf};
-#pragma unroll
         for (int slots = 2; slots < node_width; ++slots) {
             costs.in_slots[slots - 1] =
                 min_of(divide(left, right, slots).cost, costs.in_slots[slots - 2]);
@@ -78,7 +87,7 @@ struct Collapser {
     }
 
     /// The binary nodes that become a wide node's children, followed by no_node.
-    __device__ Children choose_children(uint32_t root) const {
+    TRIPTYCH_HOST_DEVICE Children choose_children(uint32_t root) const {
         Children children;
         std::array<int, node_width> slots{node_width};
         for (uint32_t& child : children) child = no_node;
@@ -101,44 +110,41 @@ struct Collapser {
     }
 
     /// Greedily gives each child the slot whose corner of the node it lies farthest towards.
-    __device__ Children children_by_slot(uint32_t root) const {
+    TRIPTYCH_HOST_DEVICE Children children_by_slot(uint32_t root) const {
         const Children children = choose_children(root);
-        std::array<Vec3, node_width> offsets;
-        uint32_t waiting = 0;
-#pragma unroll
-        for (int i = 0; i < node_width; ++i) {
-            offsets[i] = Vec3(0.0f);
-            if (children[i] == no_node) continue;
-            offsets[i] = tree.nodes[children[i]].box.centre() - tree.nodes[root].box.centre();
-            waiting |= 1u << i;
+        const Box bounds = tree.nodes[root].box;
+        const float scale = 0x1p20f / max_of(max_component(bounds.extent()), 1e-30f);
+        // Each pair of a child and a slot is an integer: its score above its own index. One maximum
+        // then finds the best pair, with no branch.
+        constexpr int pairs = node_width * node_width;
+        std::array<int, pairs> ranks{};
+        int waiting = 0;
+        for (int child = 0; child < node_width; ++child) {
+            if (children[child] == no_node) continue;
+            ++waiting;
+            const glm::ivec3 v((tree.nodes[children[child]].box.centre() - bounds.centre()) *
+                               scale);
+            for (int slot = 0; slot < node_width; ++slot) {
+                const int score =
+                    (slot & 1 ? v.x : -v.x) + (slot & 2 ? v.y : -v.y) + (slot & 4 ? v.z : -v.z);
+                ranks[child * node_width + slot] =
+                    (score + (1 << 22)) * pairs + child * node_width + slot;
+            }
         }
         Children placed;
         for (uint32_t& child : placed) child = no_node;
-        for (uint32_t free_slots = 0xff; waiting != 0;) {
-            float best_score = 0.0f;
-            int best = -1;
-#pragma unroll
-            for (int pair = 0; pair < node_width * node_width; ++pair) {
-                const int child = pair / node_width;
-                const int slot = pair % node_width;
-                const Vec3 v = offsets[child];
-                const float score =
-                    (slot & 1 ? v.x : -v.x) + (slot & 2 ? v.y : -v.y) + (slot & 4 ? v.z : -v.z);
-                if ((waiting >> child & free_slots >> slot & 1) &&
-                    (best < 0 || score > best_score)) {
-                    best_score = score;
-                    best = pair;
-                }
-            }
-            placed[best % node_width] = children[best / node_width];
-            waiting &= ~(1u << best / node_width);
-            free_slots &= ~(1u << best % node_width);
+        for (; waiting > 0; --waiting) {
+            int best = 0;
+            for (const int rank : ranks) best = rank > best ? rank : best;
+            placed[best & 007] = children[(best & 070) / node_width];
+            for (int& rank : ranks)
+                rank = ((rank ^ best) & 007) == 0 || ((rank ^ best) & 070) == 0 ? 0 : rank;
         }
         return placed;
     }
 
     /// As WideNode::contents.
-    __device__ uint32_t contents_of(const Children& children) const {
+    TRIPTYCH_HOST_DEVICE uint32_t contents_of(const Children& children) const {
         uint32_t contents = 0;
         for (int slot = 0; slot < node_width; ++slot) {
             if (children[slot] == no_node) continue;
@@ -150,29 +156,30 @@ struct Collapser {
         return contents;
     }
 
-    __device__ bool is_instance(const NodePlan& plan) const {
+    TRIPTYCH_HOST_DEVICE bool is_instance(const NodePlan& plan) const {
         return kind == LeafKind::instance && plan.binary_node < tree.leaf_count;
     }
 
-    __device__ void plan_node(uint32_t index, NodePlan* plans, PlanTotals* totals) const {
-        NodePlan& plan = plans[index];
-        if (is_instance(plan)) return;
-        const Children children = children_by_slot(plan.binary_node);
+    TRIPTYCH_HOST_DEVICE void plan_node(uint32_t index, NodePlan* plans, PlanTotals& totals) const {
+        if (is_instance(plans[index])) return;
+        const uint32_t root = plans[index].binary_node;
+        const Children children = children_by_slot(root);
         const uint32_t contents = contents_of(children);
-        plan.first_triangle = atomicAdd(&totals->triangles, __popc(contents << 8));
-        uint32_t next = plan.first_child = atomicAdd(&totals->nodes, __popc(contents >> 24));
+        uint32_t next = atomic_add(totals.nodes, count_set_bits(contents >> 24));
+        plans[index] = {root, children, contents, next,
+                        atomic_add(totals.triangles, count_set_bits(contents << 8))};
         for (int slot = 0; slot < node_width; ++slot) {
             if (contents >> (24 + slot) & 1) plans[next++].binary_node = children[slot];
         }
     }
 
-    __device__ WideNode write_node(const NodePlan& plan, uint32_t* primitives) const {
-        const Children children = children_by_slot(plan.binary_node);
+    TRIPTYCH_HOST_DEVICE WideNode write_node(const NodePlan& plan, uint32_t* primitives) const {
+        const Children& children = plan.children;
         WideNode node;
         start_node(node, tree.nodes[plan.binary_node].box);
         node.first_child = plan.first_child;
         node.first_triangle = plan.first_triangle;
-        node.contents = contents_of(children);
+        node.contents = plan.contents;
         for (int slot = 0; slot < node_width; ++slot) {
             if (children[slot] == no_node) continue;
             set_child_box(node, slot, tree.nodes[children[slot]].box);
@@ -181,8 +188,8 @@ struct Collapser {
             for (int count = 1, bit = slot; count > 0;) {
                 const BinaryNode& part = tree.nodes[pending[--count]];
                 if (part.is_leaf()) {
-                    primitives[plan.first_triangle + __popc(node.contents & ((1u << bit) - 1))] =
-                        part.right;
+                    primitives[plan.first_triangle +
+                               count_set_bits(node.contents & ((1u << bit) - 1))] = part.right;
                     bit += node_width;
                 } else {
                     pending[count++] = part.left;
@@ -193,44 +200,5 @@ struct Collapser {
         return node;
     }
 };
-
-}  // namespace
-
-WideTree collapse(const BinaryTree& tree, LeafKind kind, float triangle_cost, cuda::Arena& storage,
-                  BuildContext context) {
-    cuda::Arena& scratch = context.scratch;
-    const Collapser collapser{tree, scratch.allocate<SubtreeCosts>(tree.leaf_count), kind,
-                              triangle_cost};
-    visit_bottom_up(tree, scratch.allocate<uint32_t>(tree.leaf_count), context.stream,
-                    [=] __device__(uint32_t node) { collapser.compute_costs(node); });
-
-    const uint32_t most_nodes = kind == LeafKind::instance ? tree.node_count() : tree.leaf_count;
-    auto* plans = scratch.allocate<NodePlan>(most_nodes);
-    auto* totals = scratch.allocate<PlanTotals>(1);
-    cuda::for_each(1, context.stream, [=] __device__(uint32_t) {
-        plans[0].binary_node = tree.root();
-        *totals = {1, 0};
-    });
-    uint32_t planned = 0;
-    uint32_t depth = 0;
-    for (uint32_t known = 1; planned < known; ++depth) {
-        cuda::for_each(known - planned, context.stream, [=] __device__(uint32_t i) {
-            collapser.plan_node(planned + i, plans, totals);
-        });
-        planned = known;
-        known = cuda::read_back(totals, context.stream).nodes;
-    }
-
-    auto* nodes = storage.allocate<WideNode>(planned);
-    auto* primitives = scratch.allocate<uint32_t>(most_nodes);
-    cuda::for_each(planned, context.stream, [=] __device__(uint32_t i) {
-        const NodePlan plan = plans[i];
-        if (!collapser.is_instance(plan)) nodes[i] = collapser.write_node(plan, primitives);
-        if (kind == LeafKind::instance)
-            primitives[i] =
-                collapser.is_instance(plan) ? tree.nodes[plan.binary_node].right : no_node;
-    });
-    return {{nodes, planned}, primitives, depth};
-}
 
 }  // namespace triptych::bvh

@@ -1,10 +1,12 @@
 // H-PLOC (Benthin et al. 2024). Threads climb the Morton hierarchy from the leaves, and wherever a
 // range holds more than 16 clusters, the warp merges mutual nearest neighbours until it does not.
 
+#include "kernels/bvh/gpu/cluster_leaves.h"
+
 #include <cub/device/device_radix_sort.cuh>
 
-#include "kernels/bvh/build/bottom_up.cuh"
-#include "kernels/bvh/build/stages.h"
+#include "kernels/core/sharing.h"
+#include "kernels/cuda/for_each.cuh"
 
 namespace triptych::bvh {
 namespace {
@@ -153,14 +155,13 @@ __global__ void __launch_bounds__(block_size) cluster_kernel(Clustering job) {
 }  // namespace
 
 BinaryTree cluster_leaves(std::span<const BinaryNode> leaves, const MortonGrid& grid,
-                          BuildContext context) {
+                          cuda::Arena& scratch, cudaStream_t stream) {
     const auto count = static_cast<uint32_t>(leaves.size());
-    cuda::Arena& scratch = context.scratch;
     cub::DoubleBuffer<uint64_t> codes(scratch.allocate<uint64_t>(count),
                                       scratch.allocate<uint64_t>(count));
     cub::DoubleBuffer<uint32_t> order(scratch.allocate<uint32_t>(count),
                                       scratch.allocate<uint32_t>(count));
-    cuda::for_each(count, context.stream,
+    cuda::for_each(count, stream,
                    [=, keys = codes.Current(), values = order.Current()] __device__(uint32_t i) {
                        keys[i] = grid.code_of(leaves[i].box.centre());
                        values[i] = i;
@@ -168,7 +169,7 @@ BinaryTree cluster_leaves(std::span<const BinaryNode> leaves, const MortonGrid& 
     size_t sort_bytes = 0;
     const auto sort = [&](void* storage) {
         cuda::check(cub::DeviceRadixSort::SortPairs(storage, sort_bytes, codes, order, count, 0, 63,
-                                                    context.stream));
+                                                    stream));
     };
     sort(nullptr);
     sort(scratch.allocate<std::byte>(sort_bytes));
@@ -178,7 +179,7 @@ BinaryTree cluster_leaves(std::span<const BinaryNode> leaves, const MortonGrid& 
     // The sort's buffers are free to be reused.
     const Clustering job{tree, codes.Current(), order.Current(), order.Alternate(),
                          scratch.allocate<uint32_t>(1)};
-    cuda::for_each(count, context.stream, [=] __device__(uint32_t i) {
+    cuda::for_each(count, stream, [=] __device__(uint32_t i) {
         tree.nodes[i] = leaves[job.clusters[i]];
         job.clusters[i] = i;
         job.range_ends[i] = no_node;
@@ -187,8 +188,7 @@ BinaryTree cluster_leaves(std::span<const BinaryNode> leaves, const MortonGrid& 
         tree.parents[tree.root()] = no_node;
     });
     if (count > 1)
-        cluster_kernel<<<divide_rounding_up(count, block_size), block_size, 0, context.stream>>>(
-            job);
+        cluster_kernel<<<divide_rounding_up(count, block_size), block_size, 0, stream>>>(job);
     cuda::check_launch();
     return tree;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "kernels/bvh/intersect.cuh"
+#include "kernels/bvh/slab_ray.h"
+#include "kernels/bvh/wide_bvh.h"
 #include "kernels/trace/hit_filter.h"
 
 namespace triptych::bvh {
@@ -17,15 +18,20 @@ struct alignas(8) NodeGroup {
     uint32_t first_child;
     uint32_t slots;  ///< Bits 0 to 7: still to visit. Bits 24 to 31: which slots are nodes.
 
-    __device__ bool empty() const { return (slots & 0xffu) == 0; }
+    TRIPTYCH_HOST_DEVICE bool empty() const { return (slots & 0xffu) == 0; }
 };
 
+/// In local memory, which measured faster than shared memory: it leaves L1 to the
+/// tree.
+using Stack = std::array<NodeGroup, max_depth>;
+
 /// One ray's way through the tree, in steps, so that a kernel can decide when a warp takes which.
+/// `BoxTest::crossed_slots(ray, node, t_max)` gives a bit for each box that the ray crosses.
 /// The stack is the caller's: inside this class, it would drag every member into local memory.
-template <uint32_t Features>
+template <uint32_t Features, class BoxTest>
 class Walk {
 public:
-    __device__ void start(const BvhView& bvh, const Ray& ray) {
+    TRIPTYCH_HOST_DEVICE void start(const BvhView& bvh, const Ray& ray) {
         t_min_ = ray.t_min;
         hit_ = {.t = ray.t_max};
         depth_ = 0;
@@ -35,58 +41,58 @@ public:
         if (!bvh.top.nodes) group_.slots = 0;
     }
 
-    __device__ void stop() {
+    TRIPTYCH_HOST_DEVICE void stop() {
         group_.slots = 0;
         triangle_bits_ = 0;
         depth_ = 0;
     }
 
-    __device__ bool has_nodes() const { return !group_.empty(); }
-    __device__ bool has_triangles() const { return triangle_bits_ != 0; }
-    __device__ const Hit& hit() const { return hit_; }
+    TRIPTYCH_HOST_DEVICE bool has_nodes() const { return !group_.empty(); }
+    TRIPTYCH_HOST_DEVICE bool has_triangles() const { return triangle_bits_ != 0; }
+    TRIPTYCH_HOST_DEVICE const Hit& hit() const { return hit_; }
 
     /// Tests the nearest pending node. There must be one, and no pending triangles.
-    template <class Stack>
-    __device__ void visit_node(const BvhView& bvh, Stack& stack) {
+    TRIPTYCH_HOST_DEVICE void visit_node(const BvhView& bvh, Stack& stack) {
         const uint32_t slot_bit = nearest_slot();
-        const uint32_t index = group_.first_child + __popc(group_.slots >> 24 & (slot_bit - 1));
-        const NodeWords node = NodeWords::load(tree(bvh).nodes + index);
+        const uint32_t index =
+            group_.first_child + count_set_bits(group_.slots >> 24 & (slot_bit - 1));
+        const WideNode& node = load_constant(tree(bvh).nodes[index]);
         group_.slots ^= slot_bit;
-        if (!group_.empty()) stack.store(depth_++, group_);
+        if (!group_.empty()) stack[depth_++] = group_;
 
-        if (two_level && node.contents() == 0) return enter_instance(bits_as<InstanceNode>(node));
-        const uint32_t crossed = slabs_.crossed_slots(node, hit_.t);
-        const uint32_t inner = node.contents() & 0xff000000u;
-        group_ = {node.first_child(), inner | (crossed & inner >> 24)};
-        first_triangle_ = node.first_triangle();
-        contents_ = node.contents();
+        if (two_level && node.contents == 0) return enter_instance(bits_as<InstanceNode>(node));
+        const uint32_t crossed = BoxTest::crossed_slots(slabs_, node, hit_.t);
+        const uint32_t inner = node.contents & 0xff000000u;
+        group_ = {node.first_child, inner | (crossed & inner >> 24)};
+        first_triangle_ = node.first_triangle;
+        contents_ = node.contents;
         triangle_bits_ = crossed * 0x010101u & contents_;
     }
 
     /// Tests one pending triangle. There must be one.
-    __device__ void visit_triangle(const BvhView& bvh, const SceneView& scene, RayKind kind) {
+    TRIPTYCH_HOST_DEVICE void visit_triangle(const BvhView& bvh, const SceneView& scene,
+                                             RayKind kind) {
         const uint32_t below = (triangle_bits_ - 1) & ~triangle_bits_;
         triangle_bits_ &= triangle_bits_ - 1;
-        const TriangleCrossing crossing =
-            sheared_.cross(tree(bvh).triangles + (first_triangle_ + __popc(contents_ & below)));
-        if (!(crossing.t > t_min_ && crossing.t <= hit_.t)) return;
+        const TriangleCrossing crossing = sheared_.cross(
+            tree(bvh).triangles[first_triangle_ + count_set_bits(contents_ & below)]);
+        if (!(crossing.t > t_min_)) return;
 
         const uint32_t number =
             (crossing.id & triangle_number_mask) + (two_level ? number_offset_ : 0);
-        // Ties go to the lower number, so the result does not depend on the order of the tests.
-        if (!stops_at_any && crossing.t == hit_.t && number >= hit_.triangle) return;
-        if (filters && !passes_filter(scene, kind, crossing, number)) return;
+        if (!is_nearer(crossing.t, number, hit_)) return;
+        if (filters && !stops_ray(scene, kind, crossing, number, slabs_.origin, slabs_.inverse))
+            return;
         hit_ = {crossing.t, crossing.barycentrics, number};
         if constexpr (stops_at_any) stop();
     }
 
     /// Takes up postponed nodes if nothing is pending. False when the walk is over.
-    template <class Stack>
-    __device__ bool resume(const BvhView& bvh, Stack& stack) {
+    TRIPTYCH_HOST_DEVICE bool resume(const BvhView& bvh, Stack& stack) {
         if (has_nodes() || has_triangles()) return true;
         if (depth_ == 0) return false;
         if (two_level && depth_ == instance_depth_) enter(bvh.top, world_.origin, world_.direction);
-        group_ = stack.load(--depth_);
+        group_ = stack[--depth_];
         return true;
     }
 
@@ -95,11 +101,11 @@ private:
     static constexpr bool filters = Features & filtered;
     static constexpr bool two_level = Features & instanced;
 
-    __device__ const TreeView& tree(const BvhView& bvh) const {
+    TRIPTYCH_HOST_DEVICE const TreeView& tree(const BvhView& bvh) const {
         return two_level ? tree_ : bvh.top;
     }
 
-    __device__ void enter(const TreeView& tree, Vec3 origin, Vec3 direction) {
+    TRIPTYCH_HOST_DEVICE void enter(const TreeView& tree, Vec3 origin, Vec3 direction) {
         tree_ = tree;
         instance_depth_ = 0;
         number_offset_ = 0;
@@ -114,7 +120,7 @@ private:
         }
     }
 
-    __device__ void enter_instance(const InstanceNode& instance) {
+    TRIPTYCH_HOST_DEVICE void enter_instance(const InstanceNode& instance) {
         enter(instance.tree, instance.to_object * (world_.origin - instance.translation),
               instance.to_object * world_.direction);
         instance_depth_ = depth_;
@@ -122,7 +128,7 @@ private:
     }
 
     /// Narrows the pending slots to the ray's near side, axis by axis, until one is left.
-    __device__ uint32_t nearest_slot() const {
+    TRIPTYCH_HOST_DEVICE uint32_t nearest_slot() const {
         uint32_t slots = group_.slots & 0xffu;
         if constexpr (stops_at_any) {
             slots &= 0u - slots;  // Any order will do.
@@ -133,17 +139,6 @@ private:
             }
         }
         return slots;
-    }
-
-    __device__ bool passes_filter(const SceneView& scene, RayKind kind,
-                                  const TriangleCrossing& crossing, uint32_t number) const {
-        const uint32_t culled =
-            crossing.counter_clockwise ? culls_counter_clockwise : culls_clockwise;
-        if (kind != RayKind::scattered && (crossing.id & culled)) return false;
-        if (!(crossing.id & alpha_tested)) return true;
-        return is_solid_at(scene, scene.instances[instance_of(scene, number)], number,
-                           crossing.barycentrics, kind,
-                           ray_seed(slabs_.origin(), slabs_.inverse()));
     }
 
     SlabRay slabs_;
@@ -165,24 +160,16 @@ private:
     uint32_t number_offset_;
 };
 
-/// A stack in local memory.
-struct LocalStack {
-    NodeGroup entries[max_depth];
-
-    __device__ void store(uint32_t depth, NodeGroup group) { entries[depth] = group; }
-    __device__ NodeGroup load(uint32_t depth) const { return entries[depth]; }
-};
-
 struct CountedHit {
     Hit hit;
     uint32_t tests;  ///< Boxes and triangles.
 };
 
-/// Traces one ray to its end, whatever the rest of the warp is doing.
-template <uint32_t Features>
-__device__ CountedHit trace_alone(const BvhView& bvh, const SceneView& scene, const Ray& ray,
-                                  RayKind kind, LocalStack& stack) {
-    Walk<Features> walk;
+/// Traces one ray to its end.
+template <uint32_t Features, class BoxTest>
+TRIPTYCH_HOST_DEVICE CountedHit trace_alone(const BvhView& bvh, const SceneView& scene,
+                                            const Ray& ray, RayKind kind, Stack& stack) {
+    Walk<Features, BoxTest> walk;
     uint32_t tests = 0;
     for (walk.start(bvh, ray); walk.resume(bvh, stack); tests += node_width) {
         walk.visit_node(bvh, stack);
