@@ -1,0 +1,1 @@
+triptych_add_tests(trace)
