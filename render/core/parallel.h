@@ -18,7 +18,7 @@ inline void run_both(const std::function<void()>& first, const std::function<voi
     for_each_index(2, [&](size_t i) { i == 0 ? first() : second(); });
 }
 
-inline constexpr size_t items_per_block = size_t{1} << 16;
+inline constexpr size_t items_per_block = size_t{1} << 14;
 
 /// Calls `work(first, end)` on blocks whose limits do not depend on the number of threads.
 template <class Work>

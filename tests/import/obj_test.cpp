@@ -157,15 +157,28 @@ TEST_F(Obj, SmoothingGroupsAreHonoured) {
     EXPECT_EQ(smoothed("s 1\nf 4 3 2 1\ns 2\nf 5 6 7 8\ns 3\n" + cube_faces.substr(20)), 24);
 }
 
-TEST_F(Obj, TheResultDoesNotDependOnThreads) {
+/// 300 x 300 vertices, each at one of `levels` heights up to 0.9.
+std::string rough_sheet(unsigned levels) {
     constexpr int side = 300;
     std::mt19937 random(1);
     std::string text;
-    for (int i = 0; i < side * side; ++i)
-        text += fmt::format("v {} {} {}\n", i % side, i / side, random() % 9 / 9.0);
+    for (int i = 0; i < side * side; ++i) {
+        text += fmt::format("v {} {} {}\n", i % side, i / side,
+                            0.9 * (random() % levels) / (levels - 1));
+    }
     for (int i = 1; i < side * (side - 1); ++i) {
         if (i % side != 0) text += fmt::format("f {} {} {} {}\n", i, i + 1, i + side + 1, i + side);
     }
+    return text;
+}
+
+TEST_F(Obj, ANoisyScanIsSmoothThroughoutButADenseDesignIsNot) {
+    EXPECT_EQ(first_mesh(load("a.obj", rough_sheet(1000))).positions.size(), 300 * 300);
+    EXPECT_GT(first_mesh(load("a.obj", rough_sheet(2))).positions.size(), 2 * 300 * 300);
+}
+
+TEST_F(Obj, TheResultDoesNotDependOnThreads) {
+    const std::string text = rough_sheet(2);
     const LoadedScene many = load("a.obj", text);
     const LoadedScene one = tbb::task_arena(1).execute([&] { return load("a.obj", text); });
     EXPECT_EQ(first_mesh(one).indices, first_mesh(many).indices);

@@ -1,11 +1,12 @@
 // Times load_scene() beside Assimp on the same files.
 //
-//     load_benchmark [--runs N] TRIANGLES|FILE...
+//     load_benchmark [--runs N] [--normals] TRIANGLES|FILE...
 //
-// For a number, a mesh of about that size is written in each format. Assimp only parses, with no
-// post-processing; Triptych also validates, generates normals and decodes textures. Every load
-// runs in a new process, whose peak memory is reported. Files are in the page cache.
+// For a number, a mesh of about that size is written in each format. Assimp only parses, or with
+// --normals also triangulates and generates normals; Triptych always does those, validates, and
+// decodes textures. Every load runs in a new process, whose peak memory is reported.
 
+#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/format.h>
 #include <sys/resource.h>
@@ -77,10 +78,10 @@ uint64_t triangles_below(const aiScene& scene, const aiNode& node) {
     return count;
 }
 
-Measurement load_with_assimp(const std::filesystem::path& file) {
+Measurement load_with_assimp(const std::filesystem::path& file, unsigned steps) {
     static Assimp::Importer importer;  // Never destroyed: freeing the scene is not its load's cost.
     const Stopwatch stopwatch;
-    const aiScene* scene = importer.ReadFile(file.string(), 0);
+    const aiScene* scene = importer.ReadFile(file.string(), steps);
     const double seconds = stopwatch.elapsed().count();
     if (!scene) throw Error(importer.GetErrorString());
     return {triangles_below(*scene, *scene->mRootNode), seconds};
@@ -99,9 +100,10 @@ Measurement best_of(int runs, const Load& load, const std::filesystem::path& fil
     return best;
 }
 
-void compare(const std::string& name, const std::filesystem::path& file, int runs) {
+void compare(const std::string& name, const std::filesystem::path& file, int runs, unsigned steps) {
     const Measurement ours = best_of(runs, load_with_triptych, file);
-    const Measurement peer = best_of(runs, load_with_assimp, file);
+    const Measurement peer =
+        best_of(runs, [&](const auto& path) { return load_with_assimp(path, steps); }, file);
     if (ours.triangles != peer.triangles) {
         throw Error(fmt::format("{}: {} triangles, but Assimp has {}", name, ours.triangles,
                                 peer.triangles));
@@ -120,12 +122,18 @@ void run(std::span<char*> arguments) {
         runs = std::stoi(arguments[1]);
         arguments = arguments.subspan(2);
     }
-    if (arguments.empty()) throw Error("usage: load_benchmark [--runs N] TRIANGLES|FILE...");
+    unsigned steps = 0;
+    if (!arguments.empty() && arguments[0] == std::string_view("--normals")) {
+        steps = aiProcess_Triangulate | aiProcess_GenSmoothNormals;
+        arguments = arguments.subspan(1);
+    }
+    if (arguments.empty())
+        throw Error("usage: load_benchmark [--runs N] [--normals] TRIANGLES|FILE...");
     fmt::println("{:<28}{:>10}{:>8} |{:>8}{:>8}{:>8} |{:>8}{:>8}{:>8} |", "", "triangles",
                  "file MB", "ours ms", "CPU ms", "MB", "Assimp", "CPU ms", "MB");
     for (const std::filesystem::path argument : arguments) {
         if (std::filesystem::exists(argument)) {
-            compare(argument.filename(), argument, runs);
+            compare(argument.filename(), argument, runs, steps);
             continue;
         }
         for (const SampleFormat& format : sample_formats()) {
@@ -135,7 +143,7 @@ void run(std::span<char*> arguments) {
                 folder.write(format.file_name, format.encode(std::stoul(argument)));
                 return Measurement();
             });
-            compare(format.name, folder.path() / format.file_name, runs);
+            compare(format.name, folder.path() / format.file_name, runs, steps);
         }
     }
 }

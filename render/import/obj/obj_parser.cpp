@@ -26,12 +26,19 @@ std::optional<CornerField> vertex_field(std::string_view keyword) {
     return std::nullopt;
 }
 
-Counts count_vertices(TextCursor cursor) {
-    Counts counts{};
+struct Census {
+    Counts vertices{};
+    size_t faces = 0;
+};
+
+Census take_census(TextCursor cursor) {
+    Census census;
     for (; cursor.find_word(); cursor.next_line()) {
-        if (const auto field = vertex_field(cursor.word())) ++counts[*field];
+        const std::string_view keyword = cursor.word();
+        if (const auto field = vertex_field(keyword)) ++census.vertices[*field];
+        if (keyword == "f") ++census.faces;
     }
-    return counts;
+    return census;
 }
 
 struct Vertices {
@@ -77,8 +84,12 @@ public:
                 read_other(keyword);
             }
         }
-        for (std::vector<uint32_t>& list : piece_.faces.corners) {
-            if (!list.empty()) list.resize(piece_.faces.corners[corner_position].size(), absent);
+        Corners& corners = piece_.faces.corners;
+        for (const CornerField field : {corner_uv, corner_normal}) {
+            if (corners[field].empty()) continue;
+            corners[field].resize(corners[corner_position].size(), absent);
+            piece_.faces.as_positions[field] = corners[field] == corners[corner_position];
+            if (piece_.faces.as_positions[field]) corners[field] = std::vector<uint32_t>();
         }
     }
 
@@ -253,7 +264,10 @@ ParsedObj parse(std::string_view text, ImportContext& context) {
     std::vector<Piece> pieces(cursors.size());
     Stage counting(context, "Parsing", 0.1f, 0.2f, pieces.size());
     for_each_index(pieces.size(), [&](size_t i) {
-        pieces[i].first = count_vertices(cursors[i]);
+        const Census census = take_census(cursors[i]);
+        pieces[i].first = census.vertices;
+        pieces[i].faces.sizes.reserve(census.faces);
+        pieces[i].faces.corners[corner_position].reserve(3 * census.faces);
         counting.advance();
     });
     Vertices vertices{};
@@ -281,9 +295,8 @@ ParsedObj parse(std::string_view text, ImportContext& context) {
     merge_statements(pieces, result);
     const auto is_used = [&](CornerField field) {
         return polygons.blocks.empty() ||
-               std::ranges::any_of(polygons.blocks, [&](const auto& block) {
-                   return !block.corners[field].empty();
-               });
+               std::ranges::any_of(polygons.blocks,
+                                   [&](const auto& block) { return block.has(field); });
     };
     if (is_used(corner_uv)) polygons.uvs = std::move(vertices.uvs);
     if (is_used(corner_normal)) polygons.normals = std::move(vertices.normals);

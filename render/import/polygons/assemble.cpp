@@ -33,9 +33,11 @@ void triangulate_block(FaceBlock& block, std::span<const Vec3> positions, size_t
     }
     for (FaceRun& each : block.runs) each.first += first;
 
+    const Corners lists = std::move(block.corners);
     for (size_t field = 0; field < field_count; ++field) {
-        const std::vector<uint32_t> values = std::move(block.corners[field]);
-        if (values.empty()) continue;
+        const std::vector<uint32_t>& values =
+            block.as_positions[field] ? lists[corner_position] : lists[field];
+        if (values.empty() || result[field].empty()) continue;
         uint32_t* to = result[field].data() + 3 * first;
         if (only_triangles) std::ranges::copy(values, to);
         for (const uint32_t corner : order) *to++ = values[corner];
@@ -53,10 +55,9 @@ Triangles triangulate_all(std::vector<FaceBlock> blocks, std::span<const Vec3> p
     }
     Triangles triangles;
     for_each_index(field_count, [&](size_t field) {
-        const auto has_field = [&](const FaceBlock& block) {
-            return !block.corners[field].empty();
-        };
-        if (std::ranges::none_of(blocks, has_field)) return;
+        const auto follows = [&](const FaceBlock& block) { return block.as_positions[field]; };
+        const auto has_field = [&](const FaceBlock& block) { return block.has(field); };
+        if (std::ranges::all_of(blocks, follows) || std::ranges::none_of(blocks, has_field)) return;
         triangles.corners[field] = large_vector(3 * firsts.back(), absent);
     });
     for_each_index(blocks.size(), [&](size_t i) {
@@ -92,17 +93,19 @@ void supply_normals(PolygonMesh& polygons, Triangles& triangles, ImportContext& 
     };
     if (normals.empty() && all_in_group(no_smoothing)) return;
     std::vector<uint32_t> groups;
-    if (all_in_group(automatic_smoothing)) {
+    const bool automatic = all_in_group(automatic_smoothing);
+    for (size_t i = 0; !automatic && i < runs.size(); ++i) {
+        groups.resize(triangles.runs[i + 1].first, runs[i].smoothing_group);
+    }
+    GeneratedNormals made = generate_normals(polygons.positions, indices, groups);
+    if (!automatic) {
+        context.note("normals were generated from the smoothing groups");
+    } else if (made.is_scan) {
+        context.note("normals were generated, smooth throughout, as for a scan");
+    } else {
         context.note(fmt::format("normals were generated, keeping edges sharper than {} degrees",
                                  crease_degrees));
-    } else {
-        context.note("normals were generated from the smoothing groups");
-        for (size_t i = 0; i < runs.size(); ++i) {
-            groups.resize(triangles.runs[i + 1].first, runs[i].smoothing_group);
-        }
     }
-
-    GeneratedNormals made = generate_normals(polygons.positions, indices, groups);
     if (normals.empty()) {
         normals = std::move(made.normals);
         corner_normals = std::move(made.corner_normals);
@@ -132,9 +135,6 @@ std::vector<uint32_t> first_corners(std::span<const uint32_t> indices, size_t po
 /// One vertex for each combination of attributes. A position's first corner keeps its number.
 Mesh weld(PolygonMesh source, Corners corners) {
     const size_t position_count = source.positions.size();
-    for (const CornerField field : {corner_uv, corner_normal}) {
-        if (corners[field] == corners[corner_position]) corners[field] = {};
-    }
     Mesh mesh{.indices = std::move(corners[corner_position])};
     if (std::ranges::all_of(corners, [](const auto& list) { return list.empty(); })) {
         if (!source.uvs.empty()) source.uvs.resize(position_count);

@@ -31,7 +31,8 @@ public:
 
     GeneratedNormals run() {
         sum_faces();
-        if (mark_creased_vertices()) split_creased_vertices();
+        result_.is_scan = groups_.empty() && looks_scanned();
+        if (!result_.is_scan && mark_creased_vertices()) split_creased_vertices();
         return std::move(result_);
     }
 
@@ -51,6 +52,23 @@ private:
 
     uint32_t group_of(size_t triangle) const {
         return groups_.empty() ? automatic_smoothing : groups_[triangle];
+    }
+
+    /// A designed mesh has flat faces and strips, so its triangles are often parallel to the next.
+    /// A dense one without them is a scan, whose sharp edges are noise.
+    bool looks_scanned() const {
+        constexpr size_t least_triangles = 20'000;
+        constexpr size_t samples = 2'000;
+        const size_t count = indices_.size() / 3;
+        if (count < least_triangles) return false;
+        const auto direction = [&](size_t i) { return normalize_or(area_of(i), Vec3(0.0f)); };
+        size_t parallel = 0;
+        for (size_t i = 0; i < samples; ++i) {
+            const size_t first = (count - 2) * i / samples;
+            for (const size_t t : {first, first + 1})
+                parallel += glm::distance(direction(t), direction(t + 1)) < 1e-3f;
+        }
+        return parallel < samples / 10;
     }
 
     /// Calls `visit(triangle, owns)` such that one thread owns each vertex and meets its triangles
@@ -116,12 +134,15 @@ private:
         if (own.direction == Vec3(0.0f)) return smooth;
         if (own.group == no_smoothing || faces.size() > most_compared_corners) return own.direction;
         Vec3 sum(0.0f);
+        size_t joined = 0;
         for (const Face& other : faces) {
-            const bool creased = own.group == automatic_smoothing &&
-                                 glm::dot(own.direction, other.direction) < cos_crease;
-            if (other.group == own.group && !creased) sum += other.area;
+            const float least = own.group == automatic_smoothing ? cos_crease : -infinity;
+            const bool joins =
+                (other.group == own.group) & (glm::dot(own.direction, other.direction) >= least);
+            sum += other.area * static_cast<float>(joins);  // A branch here is unpredictable.
+            joined += joins;
         }
-        return normalize_or(sum, own.direction);
+        return joined == faces.size() ? smooth : normalize_or(sum, own.direction);
     }
 
     /// The vertex keeps its first normal. Others go to `extra`, numbered from the position count.

@@ -29,7 +29,11 @@ struct FaceRun {
 struct FaceBlock {
     std::vector<uint32_t> sizes;  ///< At least three.
     Corners corners;
+    std::array<bool, field_count>
+        as_positions{};                    ///< The field's empty list repeats the positions'.
     std::vector<FaceRun> runs{FaceRun{}};  ///< The first starts at face 0.
+
+    bool has(size_t field) const { return as_positions[field] || !corners[field].empty(); }
 };
 
 /// Polygons as OBJ and PLY have them. Every index is in range. Where no block has corners for a
