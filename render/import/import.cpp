@@ -57,6 +57,23 @@ uint64_t count_contents(const Model& model, LoadReport& report) {
     return instances;
 }
 
+void report_missing_uvs(const Model& model, ImportContext& context) {
+    for (const Shape& shape : model.shapes) {
+        for (const Part& part : shape) {
+            const Mesh& mesh = *model.geometries[part.geometry].mesh;
+            const auto lacks_uvs = [&](const TextureBinding& map) {
+                return map.bound() && mesh.uvs[map.uv_set].empty();
+            };
+            if (mesh.indices.empty() ||
+                std::ranges::none_of(model.materials[part.material].maps, lacks_uvs))
+                continue;
+            context.warn(
+                fmt::format("material {} has a map, but its mesh lacks texture coordinates for it",
+                            in_quotes(model.material_names[part.material])));
+        }
+    }
+}
+
 /// Moves the model, and those of its meshes that need it, to where floats are dense.
 void recentre(Model& model, DVec3 origin) {
     model.origin = origin;
@@ -101,6 +118,7 @@ LoadedScene load_file(const fs::path& file, const LoadOptions& options) {
     model->name = printable(file.filename().string());
     context.report("Arranging", 0.95f);
 
+    report_missing_uvs(*model, context);
     LoadReport counts;
     const uint64_t instances = count_contents(*model, counts);
     Pose pose;

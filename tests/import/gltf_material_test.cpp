@@ -51,7 +51,7 @@ TEST_F(GltfMaterial, TheSlotDecidesBetweenSrgbAndLinear) {
     EXPECT_EQ(color.sampler, (TextureSampler{Wrap::clamp, Wrap::mirror, true, true}));
     EXPECT_FALSE(normal.sampler.srgb);
     EXPECT_EQ(color.image, normal.image);
-    EXPECT_THAT(loaded.report.warnings, IsEmpty());
+    EXPECT_THAT(loaded.report.warnings, ElementsAre(HasSubstr("lacks texture coordinates")));
 }
 
 TEST_F(GltfMaterial, TextureTransformsAndHigherCoordinateSets) {

@@ -14,7 +14,8 @@ constexpr float default_reflectance = 0.04f;
 /// Collects the texture references anywhere below `object`.
 void find_references(Json object, std::vector<Json>& references) {
     for (const Json member : object.members()) {
-        if (!member.is_object() || member.key() == "extras") continue;
+        if (!member.is_object() || member.key() == "extras" || member.key() == "thicknessTexture")
+            continue;
         if (member.key().ends_with("Texture")) {
             references.push_back(member);
         } else {
@@ -231,6 +232,10 @@ private:
         const Json volume = entry.extension("KHR_materials_volume");
         m_.thickness = volume["thicknessFactor"].real(0.0f);
         m_.solid = m_.thickness > 0.0f && m_.transmission > 0.0f;
+        if (volume["thicknessTexture"]) {
+            document_.context().note(
+                "thickness maps are not used: the tracer measures thickness itself");
+        }
         const float distance = volume["attenuationDistance"].real(0.0f);
         if (m_.solid && distance > 0.0f) {
             const Vec3 color = volume["attenuationColor"].vector(Vec3(1.0f));

@@ -11,19 +11,18 @@ namespace {
 void add_materials(Model& model, const obj::ParsedObj& parsed, bool vertex_colors,
                    ImportContext& context) {
     const auto library = obj::read_libraries(parsed.library_lines, context);
+    std::map<std::string, const ClassicMaterial*> in_lower_case;
+    for (const auto& [name, material] : library) in_lower_case[lower_case(name)] = &material;
     std::vector<ClassicMaterial> materials(parsed.materials.size());
     std::vector<size_t> undefined{0};
     materials[0].name = "default";
     for (size_t i = 1; i < materials.size(); ++i) {
         const std::string name(parsed.materials[i]);
-        auto found = library.find(name);
-        if (found == library.end()) {
-            found = std::ranges::find_if(library, [lower = lower_case(name)](const auto& entry) {
-                return is_keyword(entry.first, lower);
-            });
-        }
-        if (found != library.end()) {
-            materials[i] = found->second;
+        const auto exact = library.find(name);
+        const ClassicMaterial* found =
+            exact != library.end() ? &exact->second : in_lower_case[lower_case(name)];
+        if (found) {
+            materials[i] = *found;
             continue;
         }
         materials[i].name = name;
