@@ -14,6 +14,7 @@ void print_report(const LoadedScene& loaded) {
     for (const Fact& fact : scene_facts(loaded)) row(fact.label, fact.value);
     const std::vector<NamedCamera>& cameras = loaded.scene->cameras;
     for (size_t i = 0; i < cameras.size(); ++i) row(fmt::format("Camera {}", i), cameras[i].name);
+    for (const std::string& note : loaded.report.notes) row("Note", note);
     for (const std::string& warning : loaded.report.warnings) row("Warning", warning);
 }
 

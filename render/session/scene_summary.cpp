@@ -2,23 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include "render/session/json.h"
 #include "render/session/settings/names.h"
 #include "render/session/text.h"
 
 namespace triptych {
 namespace {
-
-uint64_t texture_bytes(const Scene& scene) {
-    std::set<const ByteImage*> seen;
-    uint64_t bytes = 0;
-    for (const Texture& texture : scene.textures)
-        if (seen.insert(texture.image.get()).second)
-            bytes += texture.image->pixels.size() * sizeof(Rgba8);
-    return bytes;
-}
 
 uint64_t vertex_count(const Scene& scene) {
     uint64_t count = 0;
@@ -50,7 +39,7 @@ std::vector<Fact> scene_facts(const LoadedScene& loaded) {
     count_if_any("Meshes", scene.meshes.size());
     count_if_any("Instances", scene.instances.size());
     count_if_any("Materials", scene.materials.size());
-    count_if_any("Textures", scene.textures.size(), " (" + byte_size(texture_bytes(scene)) + ")");
+    count_if_any("Textures", scene.textures.size(), " (" + byte_size(report.texture_bytes) + ")");
     count_if_any("Lights", scene.lights.size());
     count_if_any("Cameras", scene.cameras.size());
     const DVec3 size = report.upper - report.lower;
@@ -81,12 +70,13 @@ std::string scene_json(const LoadedScene& loaded) {
         {"instances", scene.instances.size()},
         {"materials", scene.materials.size()},
         {"textures", scene.textures.size()},
-        {"texture_bytes", texture_bytes(scene)},
+        {"texture_bytes", report.texture_bytes},
         {"lights", scene.lights.size()},
         {"cameras", cameras},
         {"bounds", {{"min", json_array(report.lower)}, {"max", json_array(report.upper)}}},
         {"up", named(scene.up).name},
         {"warnings", report.warnings},
+        {"notes", report.notes},
     });
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 void draw_report(const LoadedScene& loaded) {
     for (const std::string& warning : loaded.report.warnings) remark(warning, theme::caution);
+    for (const std::string& note : loaded.report.notes) remark(note);
     for (const Fact& fact : scene_facts(loaded)) value_row(fact.label, fact.value);
 }
 
