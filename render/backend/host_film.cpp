@@ -4,6 +4,8 @@
 #include <tbb/parallel_for.h>
 
 #include "kernels/core/error.h"
+#include "render/backend/host_develop.h"
+#include "render/core/large_vector.h"
 
 namespace triptych {
 
@@ -46,7 +48,11 @@ Developer developer_for(const FilmView& film, const Display& display) {
 void HostFilm::restart(const Settings& settings) {
     const FilmView layout = film_layout(settings);
     if (layout.width != view_.width || layout.height != view_.height || layout.aov != view_.aov) {
-        pixels_.assign(size_t{layout.width} * layout.height, Vec4(0.0f));
+        const size_t count = size_t{layout.width} * layout.height;
+        pixels_.clear();
+        pixels_.reserve(count);
+        prefer_large_pages(pixels_.data(), count * sizeof(Vec4));
+        pixels_.resize(count, Vec4(0.0f));
     }
     view_ = layout;
     view_.pixels = pixels_.data();
@@ -57,8 +63,8 @@ void HostFilm::resolve(const Display& display, PixelTarget target) const {
     check_target(view_, target);
     const Developer developer = developer_for(view_, display);
     tbb::parallel_for(tbb::blocked_range<size_t>(0, pixels_.size(), 4096), [&](const auto& range) {
-        for (size_t i = range.begin(); i < range.end(); ++i)
-            target.pixels[i] = developer(pixels_[i]);
+        develop(developer, std::span(pixels_).subspan(range.begin(), range.size()),
+                &target.pixels[range.begin()]);
     });
 }
 
