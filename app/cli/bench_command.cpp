@@ -11,7 +11,10 @@ struct Alternative {
 
 std::vector<Alternative> alternatives() {
     return {
-        {{"rays", "", "Time ray queries alone, at 3840x2160 unless --size is given"}, bench_rays}};
+        {{"rays", "", "Time ray queries alone, at 3840x2160 unless --size is given"}, bench_rays},
+        {{"visibility", "",
+          "Time the rasteriser without shading, at 1920x1080 unless --size is given"},
+         bench_visibility}};
 }
 
 ExitStatus run(const Arguments& arguments) {

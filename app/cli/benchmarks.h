@@ -10,5 +10,6 @@ namespace triptych::cli {
 
 ExitStatus bench_paths(const Arguments& arguments);
 ExitStatus bench_rays(const Arguments& arguments);
+ExitStatus bench_visibility(const Arguments& arguments);
 
 }  // namespace triptych::cli

@@ -1,12 +1,26 @@
 #include "render/bench/visibility_benchmark.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "render/backend/host_film.h"
+#include "render/backend/paths.h"
+#include "render/bench/bench_scene.h"
 #include "render/raster/visibility_renderer.h"
+#include "render/session/settings/names.h"
 
 namespace triptych {
 namespace {
+
+constexpr int format_version = 1;
+
+std::string hardware_of(Path path, uint32_t threads) {
+    const std::string all = probe_path(path).description;
+    return path == Path::cpu && threads > 0 ? fmt::format("{} (at most {} used)", all, threads)
+                                            : all;
+}
 
 Camera swayed(Camera camera, size_t frame) {
     constexpr double radians_per_frame = 0.2;
@@ -37,9 +51,11 @@ double time_moving_camera(const Camera& camera, Seconds budget,
     return times[times.size() / 2];
 }
 
-std::vector<VisibilityResult> benchmark_visibility(const std::shared_ptr<const Scene>& scene,
-                                                   const Settings& settings,
-                                                   std::span<const Path> paths, Seconds budget) {
+VisibilityReport run_visibility_benchmark(const Scene& source, const Settings& settings,
+                                          Seconds budget) {
+    const std::shared_ptr<const Scene> scene = bare_geometry(source);
+    std::vector<Path> paths{choose_path(settings.path).path};
+    if (settings.path == Path::automatic && paths[0] == Path::gpu) paths.push_back(Path::cpu);
     const FilmView size = film_layout(settings);
     const auto view_from = [&](const Camera& camera) {
         return camera_view(camera, *scene, size.width, size.height);
@@ -50,12 +66,15 @@ std::vector<VisibilityResult> benchmark_visibility(const std::shared_ptr<const S
         return reference.keys();
     }();
 
-    std::vector<VisibilityResult> results;
+    VisibilityReport report{source.name, scene->count(Topology::triangles), size.width,
+                            size.height};
     for (const Path path : paths) {
         auto processor = raster::make_processor(path);
         const Stopwatch build;
         raster::VisibilityRenderer renderer(scene, std::move(processor), settings.threads);
-        VisibilityResult result{.path = path, .build_milliseconds = build.milliseconds()};
+        VisibilityResult result{.path = path,
+                                .hardware = hardware_of(path, settings.threads),
+                                .build_milliseconds = build.milliseconds()};
         result.first_frame_milliseconds =
             time_moving_camera(settings.camera, budget / 2, [&](const Camera& camera) {
                 renderer.forget_history();
@@ -72,9 +91,53 @@ std::vector<VisibilityResult> benchmark_visibility(const std::shared_ptr<const S
                                    static_cast<double>(keys.pixels.size());
         result.agreement = raster::agreement(keys, expected);
         result.memory_bytes = renderer.bytes();
-        results.push_back(result);
+        report.results.push_back(result);
     }
-    return results;
+    return report;
+}
+
+std::string report_text(const VisibilityReport& report) {
+    std::string text = fmt::format("{}: visibility of {} triangles at {}x{}\n\n", report.scene,
+                                   report.triangles, report.width, report.height);
+    constexpr std::string_view row = "{:<10} {:>10} {:>15} {:>9} {:>8} {:>10} {:>10}  {}\n";
+    text += fmt::format(row, "path", "moving ms", "first frame ms", "build ms", "covered",
+                        "agreement", "memory MB", "hardware");
+    for (const VisibilityResult& result : report.results) {
+        const auto timed = [&](double ms) {
+            return result.agrees() ? fmt::format("{:.3f}", ms) : "wrong";
+        };
+        text += fmt::format(row, named(result.path).name, timed(result.moving_milliseconds),
+                            timed(result.first_frame_milliseconds),
+                            fmt::format("{:.1f}", result.build_milliseconds),
+                            fmt::format("{:.1f}%", 100.0 * result.covered),
+                            fmt::format("{:.3f}%", 100.0 * result.agreement),
+                            result.memory_bytes / 1'000'000, result.hardware);
+    }
+    return text;
+}
+
+std::string report_json(const VisibilityReport& report) {
+    using Json = nlohmann::ordered_json;
+    Json paths = Json::array();
+    for (const VisibilityResult& result : report.results) {
+        const auto timed = [&](double ms) { return result.agrees() ? Json(ms) : Json(); };
+        paths.push_back({{"path", named(result.path).name},
+                         {"hardware", result.hardware},
+                         {"moving_ms", timed(result.moving_milliseconds)},
+                         {"first_frame_ms", timed(result.first_frame_milliseconds)},
+                         {"build_ms", result.build_milliseconds},
+                         {"covered", result.covered},
+                         {"agreement", result.agreement},
+                         {"memory_bytes", result.memory_bytes}});
+    }
+    const Json json{{"format", "triptych-visibility-benchmark"},
+                    {"version", format_version},
+                    {"scene", report.scene},
+                    {"triangles", report.triangles},
+                    {"width", report.width},
+                    {"height", report.height},
+                    {"paths", paths}};
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace triptych
