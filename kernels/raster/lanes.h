@@ -98,6 +98,19 @@ TRIPTYCH_HOST_DEVICE inline void for_each_distinct(int32_t value, Visit&& visit)
     visit(value, true);
 }
 
+template <class Visit>
+TRIPTYCH_HOST_DEVICE inline void for_each_lane(bool mask, Visit&& visit) {
+    if (mask) visit(0);
+}
+
+TRIPTYCH_HOST_DEVICE inline int32_t first_lane(int32_t x) {
+    return x;
+}
+
+TRIPTYCH_HOST_DEVICE inline bool all_alike(int32_t /*x*/) {
+    return true;
+}
+
 TRIPTYCH_HOST_DEVICE inline float gather(const float* array, int32_t index) {
     return array[index];
 }
@@ -121,6 +134,7 @@ using MaskOf = decltype(F() < F());
 template <class F>
 struct Lanes {
     static F load(const float* from) { return F::load(from); }
+    static IntOf<F> load(const uint32_t* from) { return IntOf<F>::load(from); }
     static IntOf<F> counting_from(int32_t first) { return IntOf<F>::counting_from(first); }
     static std::array<F, 2> gather_two(const float* array, const IntOf<F>& index) {
         const auto words = gather_pairs(reinterpret_cast<const uint32_t*>(array), index);
@@ -131,6 +145,7 @@ struct Lanes {
 template <>
 struct Lanes<float> {
     TRIPTYCH_HOST_DEVICE static float load(const float* from) { return *from; }
+    TRIPTYCH_HOST_DEVICE static int32_t load(const uint32_t* from) { return gather(from, 0); }
     TRIPTYCH_HOST_DEVICE static int32_t counting_from(int32_t first) { return first; }
     TRIPTYCH_HOST_DEVICE static std::array<float, 2> gather_two(const float* array, int32_t index) {
         return {array[index], array[index + 1]};

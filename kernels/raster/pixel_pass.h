@@ -3,7 +3,7 @@
 #include <variant>
 
 #include "kernels/raster/lighting/store_shadow_map.h"
-#include "kernels/raster/screen/accumulate.h"
+#include "kernels/raster/screen/anti_aliasing.h"
 #include "kernels/raster/shading/debug_view.h"
 #include "kernels/raster/shading/peel.h"
 #include "kernels/raster/shading/shade_basic.h"
@@ -11,9 +11,10 @@
 namespace triptych::raster {
 
 /// Work that is done once for each pixel of an area, in any order.
-using PixelPass = std::variant<StoreShadowMap, HalveDepth, FindOcclusion, SmoothOcclusion,
-                               ShadeBasic, ShadeLayered, StartPeeling, PeelLayer, LookThrough,
-                               FinishPeeling, Accumulate, ShowDebugView>;
+using PixelPass =
+    std::variant<StoreShadowMap, HalveDepth, FindOcclusion, SmoothOcclusion, ShadeBasic,
+                 ShadeLayered, StartPeeling, PeelLayer, LookThrough, FinishPeeling, SmoothEdges,
+                 KeepSmoothedEdges, Accumulate, ShowDebugView>;
 
 /// A pass that takes a row of lanes at a time; the others take one pixel.
 template <class Pass>

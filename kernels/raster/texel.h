@@ -19,12 +19,6 @@ struct Uv {
     TRIPTYCH_HOST_DEVICE friend Uv operator*(const Uv& a, const F& s) { return {a.u * s, a.v * s}; }
 };
 
-template <class F>
-struct Texel {
-    Triple<F> rgb;
-    F alpha;
-};
-
 /// `w` is 1 for a position and 0 for a difference.
 template <class F>
 TRIPTYCH_HOST_DEVICE inline Uv<F> transformed(const TextureBinding& map, const Uv<F>& at, float w) {

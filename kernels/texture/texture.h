@@ -24,6 +24,9 @@ inline constexpr int max_anisotropy = 8;
 /// A footprint must be a quarter longer than its taps reach before it gets another.
 inline constexpr float anisotropy_rounding = 0.75f;
 
+/// In software, two mip levels are blended only over this middle share of the way between them.
+inline constexpr float mip_blend_share = 0.3f;
+
 TRIPTYCH_HOST_DEVICE inline uint32_t mip_size(uint32_t size, uint32_t level) {
     return glm::max(size >> level, 1u);
 }
@@ -97,7 +100,8 @@ TRIPTYCH_HOST_DEVICE inline Vec4 bilinear(const TextureView& texture, uint32_t l
 inline Vec4 trilinear(const TextureView& texture, float level, Vec2 uv) {
     level = min_of(max_of(level, 0.0f), static_cast<float>(texture.level_count - 1));
     const auto fine = static_cast<uint32_t>(level);
-    const float blend = level - static_cast<float>(fine);
+    const float blend =
+        saturate((level - static_cast<float>(fine) - 0.5f) / mip_blend_share + 0.5f);
     const Vec4 value = bilinear(texture, fine, uv);
     return blend > 0.0f ? glm::mix(value, bilinear(texture, fine + 1, uv), blend) : value;
 }

@@ -52,9 +52,12 @@ void FrameRenderer::add_frame(const Picture& picture, uint32_t earlier_frames) {
     const View& view = context.view;
     const size_t pixels = static_cast<size_t>(view.width) * view.height;
     context.lighting.wander = varied.wander;
-    context.frame = {colors_.reserve(processor_, pixels),
-                     number == 0 ? marks_.reserve(processor_, pixels) : nullptr, view.width,
+    Vec4* spare = colors_.reserve(processor_, pixels);
+    context.frame = {earlier_frames == 0 ? picture.film.pixels : spare, nullptr, view.width,
                      view.height};
+    if (number == 0 && earlier_frames == 0)
+        context.frame.marks =
+            marks_.reserve(processor_, pixels + size_t{2} * block_pixels) + block_pixels;
     if (context.lighting.volume.probes) context.occlusion = find_occlusion(context, varied.turn);
 
     processor_.begin_stage(Stage::shading);
@@ -64,7 +67,13 @@ void FrameRenderer::add_frame(const Picture& picture, uint32_t earlier_frames) {
         peel_translucent(call, context, picture.translucent_bounds, varied.turn);
 
     processor_.begin_stage(Stage::film);
-    processor_.run(Accumulate{context.frame, picture.film, earlier_frames}, whole_picture(view));
+    if (earlier_frames > 0) {
+        processor_.run(Accumulate{context.frame, picture.film, earlier_frames},
+                       whole_picture(view));
+    } else if (context.frame.marks) {
+        processor_.run(SmoothEdges{context.frame, spare, context.transparent}, whole_picture(view));
+        processor_.run(KeepSmoothedEdges{context.frame, spare}, whole_picture(view));
+    }
 }
 
 void FrameRenderer::show_debug_view(const Picture& picture) {

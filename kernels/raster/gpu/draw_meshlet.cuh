@@ -4,10 +4,6 @@
 
 namespace triptych::raster {
 
-/// One thread draws a footprint whose rectangle has at most this many samples.
-inline constexpr int32_t tiny_samples = 48;
-static_assert(tiny_samples <= max_edge_steps && region_side <= max_edge_steps);
-
 /// A warp's shared memory.
 struct SnappedVertices {
     std::array<int32_t, max_meshlet_vertices> x, y;
@@ -16,26 +12,29 @@ struct SnappedVertices {
     __device__ ScreenVertex<float> operator[](uint32_t i) const { return {x[i], y[i], depth[i]}; }
 };
 
-/// The regions that tile a footprint, starting at the corner of a block.
-struct Regions {
+/// The jobs that tile a footprint, starting at the corner of a block.
+struct Jobs {
     RegionJob first;
     uint32_t columns = 0;
     uint32_t count = 0;
 
     __device__ RegionJob operator[](uint32_t index) const {
+        // Exact for the 2^16 jobs of the largest picture, and far quicker than integer division.
+        const auto row =
+            static_cast<uint32_t>((static_cast<float>(index) + 0.5f) / static_cast<float>(columns));
         RegionJob job = first;
-        job.x += index % columns * region_side;
-        job.y += index / columns * region_side;
+        job.x += (index - row * columns) * job_side;
+        job.y += row * job_side;
         return job;
     }
 };
 
-__device__ inline Regions regions_of(const Rect& rect, uint32_t id, uint32_t cutout_instance) {
+__device__ inline Jobs jobs_of(const Rect& rect, uint32_t id, uint32_t cutout_instance) {
     const int32_t x = rect.x0 & -block_side, y = rect.y0 & -block_side;
-    const uint32_t columns = static_cast<uint32_t>(rect.x1 - x) / region_side + 1;
+    const uint32_t columns = static_cast<uint32_t>(rect.x1 - x) / job_side + 1;
     return {{0, static_cast<uint16_t>(x), static_cast<uint16_t>(y), id, cutout_instance},
             columns,
-            columns * (static_cast<uint32_t>(rect.y1 - y) / region_side + 1)};
+            columns * (static_cast<uint32_t>(rect.y1 - y) / job_side + 1)};
 }
 
 template <class T>
@@ -53,12 +52,12 @@ __device__ void for_each_lane_where(bool condition, Body&& body) {
 
 // The next two are rare, and kept out of line so that their registers do not limit the kernel.
 
-__device__ __noinline__ inline void draw_unqueued(const DrawCall& call, Footprint f,
-                                                  Regions regions) {
-    for_each_lane_where(regions.count > 0, [&](int32_t lane) {
+__device__ __noinline__ inline void draw_unqueued(const DrawCall& call, Footprint f, Jobs jobs) {
+    for_each_lane_where(jobs.count > 0, [&](int32_t lane) {
         const Footprint footprint = from_lane(f, lane);
-        const Regions theirs = from_lane(regions, lane);
-        for (uint32_t i = 0; i < theirs.count; ++i) draw_region<false>(call, footprint, theirs[i]);
+        const Jobs theirs = from_lane(jobs, lane);
+        for (uint32_t i = 0; i < 4 * theirs.count; ++i)
+            draw_region<false>(call, region_of(call, footprint, theirs[i / 4], i % 4));
     });
 }
 
@@ -72,15 +71,15 @@ __device__ __noinline__ inline Footprint footprint_from_positions(const DrawCall
     return f;
 }
 
-/// Every lane calls this; those with nothing to queue have no regions.
+/// Every lane calls this; those with nothing to queue have no jobs.
 __device__ inline void enqueue(const DrawCall& call, const RegionQueue& queue, const Footprint& f,
-                               Regions regions) {
+                               Jobs jobs) {
     constexpr uint32_t footprint_bits = RegionQueueState::footprint_bits;
     constexpr uint32_t most_written_alone = 4;
     const int32_t lane = lane_index();
-    const uint32_t queuing = __ballot_sync(whole_warp, regions.count > 0);
+    const uint32_t queuing = __ballot_sync(whole_warp, jobs.count > 0);
     if (queuing == 0) return;
-    uint32_t jobs_so_far = regions.count;
+    uint32_t jobs_so_far = jobs.count;
     for (int32_t step = 1; step < warp_size; step *= 2) {
         const uint32_t earlier = __shfl_up_sync(whole_warp, jobs_so_far, step);
         if (lane >= step) jobs_so_far += earlier;
@@ -95,20 +94,20 @@ __device__ inline void enqueue(const DrawCall& call, const RegionQueue& queue, c
     if (first_job + job_count > queue.job_capacity ||
         first_footprint + __popc(queuing) > queue.footprint_capacity) {
         if (lane == 0) atomicMin(&queue.state->job_limit, first_job);
-        draw_unqueued(call, f, regions);
+        draw_unqueued(call, f, jobs);
         return;
     }
 
-    const uint32_t my_first_job = static_cast<uint32_t>(first_job) + jobs_so_far - regions.count;
-    regions.first.footprint = first_footprint + __popc(queuing & ((1u << lane) - 1));
-    if (regions.count > 0) queue.footprints[regions.first.footprint] = f;
-    if (regions.count <= most_written_alone) {
-        for (uint32_t i = 0; i < regions.count; ++i) queue.jobs[my_first_job + i] = regions[i];
+    const uint32_t my_first_job = static_cast<uint32_t>(first_job) + jobs_so_far - jobs.count;
+    jobs.first.footprint = first_footprint + __popc(queuing & ((1u << lane) - 1));
+    if (jobs.count > 0) queue.footprints[jobs.first.footprint] = f;
+    if (jobs.count <= most_written_alone) {
+        for (uint32_t i = 0; i < jobs.count; ++i) queue.jobs[my_first_job + i] = jobs[i];
     }
-    for_each_lane_where(regions.count > most_written_alone, [&](int32_t owner) {
-        const Regions theirs = from_lane(regions, owner);
-        RegionJob* jobs = queue.jobs + from_lane(my_first_job, owner);
-        for (uint32_t i = lane; i < theirs.count; i += warp_size) jobs[i] = theirs[i];
+    for_each_lane_where(jobs.count > most_written_alone, [&](int32_t owner) {
+        const Jobs theirs = from_lane(jobs, owner);
+        RegionJob* slots = queue.jobs + from_lane(my_first_job, owner);
+        for (uint32_t i = lane; i < theirs.count; i += warp_size) slots[i] = theirs[i];
     });
 }
 
@@ -154,17 +153,16 @@ __device__ void draw_meshlet(const DrawCall& call, const RegionQueue& queue,
             visible = !f.rect.empty();
         }
 
-        Regions regions;
+        Jobs jobs;
         if (visible) {
             const uint32_t id = drawn_meshlet * meshlet_primitives + first + lane;
-            const int32_t samples = (f.rect.x1 - f.rect.x0 + 1) * (f.rect.y1 - f.rect.y0 + 1);
-            if (samples <= tiny_samples && !tests_alpha) {
+            if (max_of(f.rect.x1 - f.rect.x0, f.rect.y1 - f.rect.y0) < tiny_side && !tests_alpha) {
                 draw_tiny<Plain>(call, f, id);
             } else {
-                regions = regions_of(f.rect, id, tests_alpha ? instance_index : no_cutout);
+                jobs = jobs_of(f.rect, id, tests_alpha ? instance_index : no_cutout);
             }
         }
-        enqueue(call, queue, f, regions);
+        enqueue(call, queue, f, jobs);
     }
 }
 

@@ -7,7 +7,10 @@ namespace triptych::raster {
 
 inline constexpr int32_t warp_size = 32;
 inline constexpr uint32_t whole_warp = 0xffffffffu;
+inline constexpr int32_t tiny_side = 8;
 inline constexpr int32_t region_side = 32;
+inline constexpr int32_t job_side = 2 * region_side;
+static_assert(region_side <= max_edge_steps);
 
 __device__ inline int32_t lane_index() {
     return static_cast<int32_t>(threadIdx.x) % warp_size;
@@ -29,79 +32,110 @@ __device__ void write_fragment(const DrawCall& call, int32_t index, float depth,
     atomicMax(keys + index, key);
 }
 
-/// One thread draws a footprint of a few samples.
+/// One thread draws a footprint of at most tiny_side by tiny_side samples. It finds them all
+/// first, so that the lanes of a warp, whose triangles differ, write their fragments together.
 template <bool Plain>
 __device__ void draw_tiny(const DrawCall& call, const Footprint& f, uint32_t id) {
-    const int32_t last_column = f.rect.x1 - f.rect.x0;
-    const int32_t last_row = f.rect.y1 - f.rect.y0;
-    const glm::ivec3 first(edge_at(f, 0, f.rect.x0, f.rect.y0), edge_at(f, 1, f.rect.x0, f.rect.y0),
-                           edge_at(f, 2, f.rect.x0, f.rect.y0));
-    // One loop, not two, so that lanes with rectangles of different shapes stay in step.
-    for (int32_t column = 0, row = 0; row <= last_row;) {
-        const auto edge = [&](int k) { return first[k] + f.a[k] * column + f.b[k] * row; };
-        if ((edge(0) | edge(1) | edge(2)) >= 0) {
-            write_fragment<Plain>(call,
-                                  call.target.layout.index(f.rect.x0 + column, f.rect.y0 + row),
-                                  depth_at(f, to_float(column), to_float(row)), id);
+    const uint32_t columns = (2u << (f.rect.x1 - f.rect.x0)) - 1;
+    glm::ivec3 first(edge_at(f, 0, f.rect.x0, f.rect.y1), edge_at(f, 1, f.rect.x0, f.rect.y1),
+                     edge_at(f, 2, f.rect.x0, f.rect.y1));
+    uint64_t covered = 0;
+#pragma unroll 1
+    for (int32_t y = f.rect.y1; y >= f.rect.y0; --y) {
+        uint32_t outside = 0;
+        for (int32_t column = tiny_side - 1; column >= 0; --column) {
+            const auto edge = [&](int k) { return first[k] + f.a[k] * column; };
+            outside = __funnelshift_l(edge(0) | edge(1) | edge(2), outside, 1);
         }
-        if (column++ == last_column) {
-            column = 0;
-            ++row;
-        }
+        covered = covered << tiny_side | (~outside & columns);
+        first -= glm::ivec3(f.b[0], f.b[1], f.b[2]);
     }
+    while (covered != 0) {
+        const auto bit = static_cast<uint32_t>(63 - __clzll(static_cast<int64_t>(covered)));
+        covered ^= uint64_t{1} << bit;
+        const glm::ivec2 at(bit % tiny_side, bit / tiny_side);
+        write_fragment<Plain>(call, call.target.layout.index(f.rect.x0 + at.x, f.rect.y0 + at.y),
+                              depth_at(f, to_float(at.x), to_float(at.y)), id);
+    }
+}
+
+/// A footprint as seen from the corner of one region.
+struct alignas(16) Region {
+    glm::ivec3 a;
+    int32_t first_index;  ///< In the target.
+    glm::ivec3 b;
+    uint32_t id;
+    glm::ivec3 c;
+    uint32_t cutout_instance;
+    DepthPlane plane;
+    Rect rect;
+    glm::ivec2 origin;  ///< Of the footprint's rectangle, in the picture.
+
+    __device__ int32_t edges_at(int32_t x, int32_t y, glm::ivec3 offset = glm::ivec3(0)) const {
+        const glm::ivec3 edges = c + a * x + b * y + offset;
+        return edges.x | edges.y | edges.z;
+    }
+
+    /// False if a block of samples is certainly not covered.
+    __device__ bool may_cover(int32_t x, int32_t y, int32_t width, int32_t height) const {
+        const glm::ivec3 rise = glm::max(a, 0) * (width - 1) + glm::max(b, 0) * (height - 1);
+        return (edges_at(x, y, rise) | (rect.x1 - x) | (rect.y1 - y)) >= 0;
+    }
+};
+
+/// `part` picks one of the job's four regions.
+__device__ inline Region region_of(const DrawCall& call, const Footprint& f, const RegionJob& job,
+                                   uint32_t part) {
+    const int32_t x = job.x + part % 2 * region_side, y = job.y + part / 2 * region_side;
+    return {{f.a[0], f.a[1], f.a[2]},
+            call.target.layout.index(x, y),
+            {f.b[0], f.b[1], f.b[2]},
+            job.id,
+            {edge_at(f, 0, x, y), edge_at(f, 1, x, y), edge_at(f, 2, x, y)},
+            job.cutout_instance,
+            f,
+            {f.rect.x0 - x, f.rect.y0 - y, f.rect.x1 - x, f.rect.y1 - y},
+            {f.rect.x0, f.rect.y0}};
 }
 
 /// A warp draws one region in stamps of 8x4 samples. First each lane tries to reject one of the
 /// 32 stamps; then the lanes go through the rest together, one sample each.
 template <bool Plain>
-__device__ void draw_region(const DrawCall& call, const Footprint& f, const RegionJob& job) {
-    constexpr int32_t stamp_width = 8, stamp_height = 4;
+__device__ void draw_region(const DrawCall& call, const Region& region) {
+    constexpr int32_t stamp_width = 8, stamp_height = 4, across = region_side / stamp_width;
     const int32_t lane = lane_index();
-    const glm::ivec3 first(edge_at(f, 0, job.x, job.y), edge_at(f, 1, job.x, job.y),
-                           edge_at(f, 2, job.x, job.y));
-    const auto stamp_corner = [](int32_t stamp) {
-        return glm::ivec2((stamp & 3) * stamp_width, (stamp >> 2) * stamp_height);
-    };
-    const auto edge = [&](int k, glm::ivec2 at) {
-        return first[k] + f.a[k] * at.x + f.b[k] * at.y;
-    };
-
-    const glm::ivec2 corner = stamp_corner(lane);
-    const auto highest = [&](int k) {
-        return edge(k, corner) + edge_rise(f, k, stamp_width, stamp_height);
-    };
-    const glm::ivec2 begin(f.rect.x0 - job.x, f.rect.y0 - job.y);
-    const glm::ivec2 last(f.rect.x1 - job.x, f.rect.y1 - job.y);
-    uint32_t stamps = __ballot_sync(whole_warp, (highest(0) | highest(1) | highest(2) |
-                                                 (last.x - corner.x) | (last.y - corner.y)) >= 0);
-    if (stamps == 0) return;
-
+    uint32_t stamps = __ballot_sync(
+        whole_warp, region.may_cover(lane % across * stamp_width, lane / across * stamp_height,
+                                     stamp_width, stamp_height));
     // Lanes are in the order of memory: two blocks of 4x4 side by side.
-    const glm::ivec2 in_stamp((lane & 3) + (lane >> 4) * block_side, (lane >> 2) & 3);
-    const BlockLayout layout = call.target.layout;
-    const int32_t first_index = layout.index<int32_t>(job.x, job.y) + lane;
+    const int32_t x = (lane & 3) + (lane >> 4) * block_side;
+    int32_t y = (lane >> 2) & 3;
+    int32_t index = region.first_index + lane;
+    const float column = to_float(x - region.rect.x0);
     const auto for_each_fragment = [&](auto&& keeps) {
-        while (stamps != 0) {
-            const int32_t stamp = 31 - __clz(static_cast<int32_t>(stamps));
-            stamps ^= 1u << stamp;
-            const glm::ivec2 at = stamp_corner(stamp) + in_stamp;
-            const glm::ivec2 within = at - begin;
-            if ((edge(0, at) | edge(1, at) | edge(2, at) | within.x | within.y | (last.x - at.x) |
-                 (last.y - at.y)) < 0)
-                continue;
-            const int32_t index =
-                first_index +
-                ((stamp >> 2) * layout.blocks_per_row + (stamp & 3) * 2) * block_pixels;
-            const Vec2 position(within);
-            const float depth = depth_at(f, position.x, position.y);
-            if (keeps(position)) write_fragment<Plain>(call, index, depth, job.id);
+        for (; stamps != 0; stamps >>= across) {
+            const bool row_inside = y >= region.rect.y0 && y <= region.rect.y1;
+            const float row = to_float(y - region.rect.y0);
+#pragma unroll
+            for (int32_t i = 0; i < across; ++i) {
+                const int32_t left = i * stamp_width;
+                const bool inside =
+                    row_inside && x + left >= region.rect.x0 && x + left <= region.rect.x1;
+                if ((stamps >> i & 1) == 0) continue;
+                const float depth = depth_at(region.plane, column + to_float(left), row);
+                if (inside && region.edges_at(x + left, y) >= 0 &&
+                    keeps(column + to_float(left), row))
+                    write_fragment<Plain>(call, index + i * warp_size, depth, region.id);
+            }
+            y += stamp_height;
+            index += call.target.layout.blocks_per_row * block_pixels;
         }
     };
-    if (job.cutout_instance == no_cutout) {
-        for_each_fragment([](Vec2) { return true; });
+    if (region.cutout_instance == no_cutout) {
+        for_each_fragment([](float, float) { return true; });
     } else {
-        const Cutout cutout(call, job.cutout_instance, job.id, {f.rect.x0, f.rect.y0});
-        for_each_fragment([&](Vec2 position) { return cutout.keeps(position.x, position.y); });
+        const Cutout cutout(call, region.cutout_instance, region.id, region.origin);
+        for_each_fragment([&](float at_x, float at_y) { return cutout.keeps(at_x, at_y); });
     }
 }
 

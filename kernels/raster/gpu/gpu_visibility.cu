@@ -66,12 +66,27 @@ __global__ void __launch_bounds__(block_threads, resident_blocks)
     draw_regions(const __grid_constant__ DrawCall call, const RegionQueue queue) {
     const auto count = static_cast<uint32_t>(
         min(queue.state->reserved >> RegionQueueState::footprint_bits, queue.state->job_limit));
+    __shared__ std::array<std::array<Region, warp_size>, block_warps> placed;
+    auto& regions = placed[threadIdx.x / warp_size];
+
+    // Each lane fetches and tries to reject a region; then the warp draws the rest in turn.
     // Neighbouring jobs cost about the same, so they go to different multiprocessors.
-    const uint32_t first = threadIdx.x / warp_size * gridDim.x + blockIdx.x;
-    for (uint32_t i = first; i < count; i += gridDim.x * block_warps) {
-        const RegionJob job = queue.jobs[i];
-        const Footprint f = queue.footprints[job.footprint];
-        draw_region<Plain>(call, f, job);
+    const uint32_t warps = gridDim.x * block_warps;
+    for (uint32_t first = threadIdx.x / warp_size * gridDim.x + blockIdx.x; first < 4 * count;
+         first += warps * warp_size) {
+        const uint32_t mine = first + lane_index() * warps;
+        bool needed = mine < 4 * count;
+        __syncwarp();
+        if (needed) {
+            const RegionJob job = queue.jobs[mine % count];
+            const Footprint f = queue.footprints[job.footprint];
+            const Region region = region_of(call, f, job, mine / count);
+            needed = region.may_cover(0, 0, region_side, region_side);
+            regions[lane_index()] = region;
+        }
+        __syncwarp();
+        for_each_lane_where(needed,
+                            [&](int32_t lane) { draw_region<Plain>(call, Region(regions[lane])); });
     }
 }
 
@@ -137,7 +152,7 @@ GpuVisibility::GpuVisibility(GpuTuning tuning) : tuning_(tuning) {
 
 RegionQueue GpuVisibility::reserve_queue(const View& view) {
     constexpr size_t most_footprints = 1 << 20;
-    constexpr size_t jobs_per_footprint = 4;
+    constexpr size_t jobs_per_footprint = 2;
     const size_t pixels = std::max<size_t>(size_t{1} * view.width * view.height, 1 << 20);
     const size_t wanted = std::min(pixels / tuning_.pixels_per_queued_footprint, most_footprints);
     footprints_.reserve(wanted);

@@ -7,7 +7,7 @@
 
 namespace triptych::raster {
 
-/// One warp's share of a footprint: a square of up to 32x32 samples.
+/// Up to 64x64 samples of a footprint: four regions, each of which one warp draws.
 struct alignas(16) RegionJob {
     uint32_t footprint;
     uint16_t x, y;

@@ -24,6 +24,8 @@ struct Lamp {
     /// round_area + max(0, dot(flat_area, direction)).
     Vec3 flat_area{0.0f};
     float round_area = 1.0f;
+    /// From the centre to the sides of the rectangle that a flat one looks like; else zero.
+    std::array<Vec3, 2> half_sides{};
     bool two_sided = false;
     uint32_t instance = no_instance;
 
@@ -41,6 +43,7 @@ template <class F>
 struct Incidence {
     Triple<F> direction;   ///< Towards the lamp.
     Triple<F> irradiance;  ///< On a surface that faces it.
+    F solid_angle;         ///< Of a glowing mesh.
     F spread;              ///< Its angular radius.
 };
 
@@ -49,7 +52,7 @@ template <class F>
 TRIPTYCH_HOST_DEVICE inline Incidence<F> incidence_from(const Lamp& lamp, const Triple<F>& point) {
     const PunctualLight& light = lamp.light;
     if (light.kind == LightKind::directional)
-        return {-light.direction, light.intensity, lamp.radius};
+        return {-light.direction, light.intensity, 1.0f, lamp.radius};
     const Triple<F> offset = Triple<F>(light.position) - point;
     const F squared = dot(offset, offset);
     const Triple<F> direction = unit(offset);
@@ -63,7 +66,29 @@ TRIPTYCH_HOST_DEVICE inline Incidence<F> incidence_from(const Lamp& lamp, const 
         const F cosine = -dot(direction, Triple<F>(light.direction));
         falloff = falloff * square(clamp_to_unit((cosine - light.cos_outer_cone) * (1.0f / ramp)));
     }
-    return {direction, Triple<F>(light.intensity) * falloff, nearness * lamp.radius};
+    return {direction, Triple<F>(light.intensity) * falloff, falloff, nearness * lamp.radius};
+}
+
+/// The share of a reflection lobe of angular `width` around `direction` that meets a flat lamp.
+template <class F>
+TRIPTYCH_HOST_DEVICE inline F share_on_lamp(const Lamp& lamp, const Triple<F>& point,
+                                            const Triple<F>& direction, const F& width) {
+    const Triple<F> offset = Triple<F>(lamp.light.position) - point;
+    const F distance =
+        dot(offset, Triple<F>(lamp.flat_area)) / dot(direction, Triple<F>(lamp.flat_area));
+    const Triple<F> met = direction * distance - offset;
+    const F sharpness = F(1.0f) / (width * distance);
+    // An S-curve with long tails, as GGX has.
+    const auto ramp = [&](const F& x) {
+        return x * sharpness * inverse_sqrt(square(x * sharpness) + 1.0f);
+    };
+    const auto across = [&](Vec3 half_side) {
+        const float half = glm::length(half_side);
+        const F along = dot(met, Triple<F>(half_side / half));
+        return (ramp(along + half) - ramp(along - half)) * 0.5f;
+    };
+    return select(distance > 0.0f && distance < 1e18f,
+                  across(lamp.half_sides[0]) * across(lamp.half_sides[1]), F(0.0f));
 }
 
 }  // namespace triptych::raster

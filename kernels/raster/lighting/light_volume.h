@@ -42,7 +42,7 @@ struct Surroundings {
         const F seen = clamp_to_unit((sky + dot(sky_from, direction)) / max_of(open, F(0.05f)));
         const F mean = max_of((bounced.x + bounced.y + bounced.z) * (1.0f / 3.0f), F(1e-30f));
         return environment * seen +
-               bounced * max_of(dot(bounced_from, direction) / mean + 1.0f, F(0.15f));
+               bounced * max_of(dot(bounced_from, direction) / mean + 1.0f, F(0.2f));
     }
 };
 
@@ -51,23 +51,32 @@ TRIPTYCH_HOST_DEVICE inline IntOf<F> cell_index(const LightVolume& volume, const
     return to_int((cell.z * to_float(volume.size.y) + cell.y) * to_float(volume.size.x) + cell.x);
 }
 
-/// Keeps a position, in cells, within the grid. If it shares a cell with a wall, as it does in the
-/// corner of a room, moves it to the next cell on its own side of that wall.
+/// Where to read the grid, in cells, for a `visible` point that would like to read at `wanted`.
+/// That is kept on the same side of any wall: in the corner of a room, the
+/// probes on the other side would let in the sky.
 template <class F>
 TRIPTYCH_HOST_DEVICE inline Triple<F> clear_of_walls(const LightVolume& volume,
-                                                     const Triple<F>& at) {
+                                                     const Triple<F>& visible, Triple<F> wanted) {
     const Vec3 last = Vec3(volume.size) - 1.001f;
-    const Triple<F> inside(clamp_to(at.x, 0.0f, last.x), clamp_to(at.y, 0.0f, last.y),
-                           clamp_to(at.z, 0.0f, last.z));
-    const Triple<F> cell(floor_of(inside.x + 0.5f), floor_of(inside.y + 0.5f),
-                         floor_of(inside.z + 0.5f));
-    const IntOf<F> walls = gather(volume.walls, cell_index(volume, cell));
-    const auto moved = [&](const F& position, const F& centre, int32_t axis) {
-        const F byte = to_float((walls >> (8 * axis)) & 0xff);
-        const F side = select((position - centre) * 254.0f + 128.0f > byte, F(0.999f), F(-0.999f));
-        return select(byte > 0.0f, centre + side, position);
+    const auto within_grid = [&](const Triple<F>& p) {
+        return Triple<F>(clamp_to(p.x, 0.0f, last.x), clamp_to(p.y, 0.0f, last.y),
+                         clamp_to(p.z, 0.0f, last.z));
     };
-    return {moved(inside.x, cell.x, 0), moved(inside.y, cell.y, 1), moved(inside.z, cell.z, 2)};
+    const auto avoid_walls_at = [&](const Triple<F>& p) {
+        const Triple<F> cell(floor_of(p.x + 0.5f), floor_of(p.y + 0.5f), floor_of(p.z + 0.5f));
+        const IntOf<F> walls = gather(volume.walls, cell_index(volume, cell));
+        if (!any_of(walls > 0)) return;
+        const auto moved = [&](const F& from, const F& to, const F& centre, int32_t axis) {
+            const F byte = to_float((walls >> (8 * axis)) & 0xff);
+            const auto above = (from - centre) * 254.0f + 128.0f > byte;
+            return select(byte > 0.0f, select(above, max_of(to, centre), min_of(to, centre)), to);
+        };
+        wanted = {moved(visible.x, wanted.x, cell.x, 0), moved(visible.y, wanted.y, cell.y, 1),
+                  moved(visible.z, wanted.z, cell.z, 2)};
+    };
+    avoid_walls_at(within_grid(visible));
+    avoid_walls_at(within_grid(wanted));
+    return within_grid(wanted);
 }
 
 /// Reads a cell away from the surface, and passes over cells with geometry, so that no light comes
@@ -75,11 +84,13 @@ TRIPTYCH_HOST_DEVICE inline Triple<F> clear_of_walls(const LightVolume& volume,
 template <class F>
 TRIPTYCH_HOST_DEVICE inline Surroundings<F> surroundings_at(const LightVolume& volume,
                                                             const Triple<F>& position,
-                                                            const Triple<F>& normal) {
+                                                            const Triple<F>& normal,
+                                                            const Triple<F>& to_eye) {
     const Triple<F> zero(F(0.0f));
     if (!volume.probes) return {Vec3(volume.open_sky), volume.open_sky.w, zero, zero};
-    const Triple<F> inside =
-        clear_of_walls(volume, (position - volume.origin) * F(1.0f / volume.spacing) + normal);
+    const Triple<F> at = (position - volume.origin) * F(1.0f / volume.spacing);
+    const Triple<F> inside = clear_of_walls(volume, at + to_eye * F(0.2f) + normal * F(0.03f),
+                                            at + normal + to_eye * F(0.4f));
     const Triple<F> cell(floor_of(inside.x), floor_of(inside.y), floor_of(inside.z));
     const Triple<F> next = inside - cell;
 

@@ -27,7 +27,7 @@ struct LitPoint {
     F openness;  ///< One less ambient occlusion.
 };
 
-/// Adds up `reflect(incidence)`, per unit of irradiance, over the lamps that reach the point.
+/// Adds up `reflect(lamp, incidence)`, per unit of irradiance, over the lamps that reach the point.
 template <class F, class Reflect>
 TRIPTYCH_HOST_DEVICE inline Triple<F> lamp_light(const Lighting& lighting, const LitPoint<F>& point,
                                                  Reflect&& reflect) {
@@ -41,7 +41,7 @@ TRIPTYCH_HOST_DEVICE inline Triple<F> lamp_light(const Lighting& lighting, const
                               lamp_visibility(lamp, incidence, point.position,
                                               point.geometric_normal, lighting.wander),
                               F(0.0f));
-        if (any_of(seen > 0.0f)) sum += reflect(incidence) * incidence.irradiance * seen;
+        if (any_of(seen > 0.0f)) sum += reflect(lamp, incidence) * incidence.irradiance * seen;
     }
     return sum;
 }
@@ -53,7 +53,8 @@ public:
     TRIPTYCH_HOST_DEVICE SoftLight(const Lighting& lighting, const LitPoint<F>& point)
         : lighting_(lighting),
           point_(point),
-          around_(surroundings_at(lighting.volume, point.position, point.smooth_normal)) {}
+          around_(surroundings_at(lighting.volume, point.position, point.smooth_normal,
+                                  point.to_eye)) {}
 
     /// What a Lambertian surface reflects. A bright one lights its own crevices.
     TRIPTYCH_HOST_DEVICE Triple<F> diffuse(const Triple<F>& normal, const Triple<F>& albedo) const {

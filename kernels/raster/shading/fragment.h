@@ -3,8 +3,9 @@
 #include "kernels/raster/lighting/lighting.h"
 #include "kernels/raster/screen/ambient_occlusion.h"
 #include "kernels/raster/screen/frame_image.h"
+#include "kernels/raster/texel.h"
 #include "kernels/raster/visibility/meshlet.h"
-#include "kernels/scene/scene_view.h"
+#include "kernels/scene/surface.h"
 
 namespace triptych::raster {
 
@@ -60,19 +61,28 @@ template <class F>
 struct Fragment {
     using Int = IntOf<F>;
 
-    Int primitive;  ///< In its mesh.
+    bool one_triangle;  ///< In all the lanes, which then need no gathers.
+    Int primitive;      ///< In its mesh.
     std::array<Int, 3> vertices;
     Varying<Triple<F>> positions;  ///< In the mesh's own space.
     Uv<F> barycentrics, per_column, per_row;
     F z;
 
     TRIPTYCH_HOST_DEVICE Fragment(const ShadingContext& context, uint32_t instance, const Int& id,
-                                  const Uv<F>& offset) {
+                                  const Uv<F>& offset)
+        : one_triangle(all_alike(id)) {
         const InstanceView& source = context.scene.instances[instance];
-        primitive =
-            gather(context.geometry.primitives, slot_of(context.geometry.instances[instance], id));
-        const auto two = gather_pairs(source.mesh.indices, primitive * 3);
-        vertices = {two[0], two[1], gather(source.mesh.indices + 2, primitive * 3)};
+        const DrawnMesh& drawn = context.geometry.instances[instance];
+        if (one_triangle) {
+            const uint32_t index = context.geometry.primitives[slot_of(drawn, first_lane(id))];
+            const glm::ivec3 corners(triangle_in(source, index).vertices);
+            primitive = static_cast<int32_t>(index);
+            vertices = {corners.x, corners.y, corners.z};
+        } else {
+            primitive = gather(context.geometry.primitives, slot_of(drawn, id));
+            const auto two = gather_pairs(source.mesh.indices, primitive * 3);
+            vertices = {two[0], two[1], gather(source.mesh.indices + 2, primitive * 3)};
+        }
         positions = triples(source.mesh.positions);
 
         // Sheared so that the sample is at the origin, and relative to the first corner: both keep
@@ -105,6 +115,7 @@ struct Fragment {
     template <class T>
     TRIPTYCH_HOST_DEVICE Varying<Triple<F>> triples(const T* attribute) const {
         const auto read = [&](const Int& vertex) {
+            if (one_triangle) return Triple<F>(Vec3(attribute[first_lane(vertex)]));
             const Int index = vertex * int32_t{sizeof(T) / sizeof(float)};
             const auto two = Lanes<F>::gather_two(&attribute->x, index);
             return Triple<F>(two[0], two[1], gather(&attribute->z, index));
@@ -117,6 +128,8 @@ struct Fragment {
     TRIPTYCH_HOST_DEVICE Varying<Uv<F>> uvs(const Vec2* attribute) const {
         if (!attribute) return {{0.0f, 0.0f}, {0.0f, 0.0f}, {0.0f, 0.0f}};
         const auto read = [&](const Int& vertex) {
+            if (one_triangle)
+                return Uv<F>{attribute[first_lane(vertex)].x, attribute[first_lane(vertex)].y};
             const auto two = Lanes<F>::gather_two(&attribute->x, vertex + vertex);
             return Uv<F>{two[0], two[1]};
         };

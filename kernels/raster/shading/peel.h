@@ -41,8 +41,8 @@ struct PeelLayer : Peeling {
         const uint64_t key = layer.key(index), opaque = context.visibility.key(index);
         if (key == opaque) return;
         const auto id = static_cast<uint32_t>(key);
-        const Layer next = shade_layer(context, instance_of(context.geometry, id >> meshlet_bits),
-                                       key, x, y, false);
+        const Layer next =
+            shade_layer(context, instance_of(context.geometry, id >> meshlet_bits), key, x, y);
         Veil& veil = veils[y * context.frame.width + x];
         if (ceiling.key(index) == untouched) {
             veil = {next, key_depth(key), id};
@@ -104,11 +104,10 @@ private:
 struct FinishPeeling : Peeling {
     TRIPTYCH_HOST_DEVICE void operator()(int32_t x, int32_t y) const {
         if (ceiling.key(layer.layout.index(x, y)) == untouched) return;
-        const int32_t index = y * context.frame.width + x;
-        const Veil& veil = veils[index];
-        context.frame.write(index,
-                            Vec4(veil.layer.added, saturate(1.0f - average(veil.layer.passed))),
-                            edge_mark<float>(veil.layer.added, static_cast<int32_t>(veil.id)));
+        const Veil& veil = veils[y * context.frame.width + x];
+        write_pixel(context.frame, x, y,
+                    {veil.layer.added, saturate(1.0f - average(veil.layer.passed)),
+                     static_cast<int32_t>(hash(veil.id))});
     }
 };
 

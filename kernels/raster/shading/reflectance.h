@@ -32,6 +32,13 @@ TRIPTYCH_HOST_DEVICE inline Triple<F> facing_eye(const Triple<F>& normal, const 
     return unit(normal + to_eye * max_of(F(0.02f) - dot(normal, to_eye), F(0.0f)));
 }
 
+/// Lambert's law, per unit of albedo and irradiance.
+template <class F>
+TRIPTYCH_HOST_DEVICE inline F matte_response(const Incidence<F>& incidence,
+                                             const Triple<F>& normal) {
+    return max_of(dot(normal, incidence.direction), F(0.0f)) * inv_pi;
+}
+
 template <class F>
 struct MetalRoughness {
     Triple<F> base_color;
@@ -75,21 +82,30 @@ struct Reflectance {
         repeated = {returned(m.metal_f0.x), returned(m.metal_f0.y), returned(m.metal_f0.z)};
     }
 
-    /// Times the cosine at the lamp. The lobe widens by the lamp's size, so mirrors show it too.
-    TRIPTYCH_HOST_DEVICE Triple<F> towards(const Incidence<F>& incidence, const Triple<F>& normal,
-                                           const Triple<F>& to_eye, const F& roughness) const {
-        const Triple<F> half = unit(to_eye + incidence.direction);
-        const F alpha2 =
-            min_of(square(square(roughness)) + square(incidence.spread * 0.35f) + 2e-5f, F(1.0f));
-        const F cos_o = max_of(dot(normal, to_eye), F(1e-4f));
+    /// The GGX lobe times the cosine at the lamp. It widens by the size of a round lamp, so that
+    /// mirrors show that too; a narrow one reflects the shape of a flat lamp.
+    TRIPTYCH_HOST_DEVICE Triple<F> highlight(const Lamp& lamp, const Incidence<F>& incidence,
+                                             const LitPoint<F>& point, const Triple<F>& normal,
+                                             const F& roughness) const {
+        const Triple<F> half = unit(point.to_eye + incidence.direction);
+        const F alpha = square(roughness);
+        const F alpha2 = min_of(square(alpha) + square(incidence.spread * 0.35f) + 2e-5f, F(1.0f));
+        const F cos_o = max_of(dot(normal, point.to_eye), F(1e-4f));
         const F cos_i = max_of(dot(normal, incidence.direction), F(0.0f));
         const Triple<F> tilt = cross(normal, half);
         const F facets = alpha2 / square(blend(alpha2, F(1.0f), dot(tilt, tilt)));
         const auto stretched = [&](const F& c) { return sqrt_of(blend(alpha2, F(1.0f), c * c)); };
         const F visibility = F(0.5f) / (cos_i * stretched(cos_o) + cos_o * stretched(cos_i));
-        const F grazing = clamp_to_unit(F(1.0f) - dot(to_eye, half));
+        const F grazing = clamp_to_unit(F(1.0f) - dot(point.to_eye, half));
         const Triple<F> fresnel = blend(f0, Triple<F>(f90), square(square(grazing)) * grazing);
-        return (entering + repeated + fresnel * (facets * visibility)) * (cos_i * inv_pi);
+        const Triple<F> lobe = fresnel * (facets * visibility * cos_i * inv_pi);
+        if (lamp.half_sides[0] == Vec3(0.0f)) return lobe;
+
+        const F shaped = clamp_to_unit(F(1.5f) - alpha * 2.0f / incidence.spread);
+        if (!any_of(shaped > 0.0f)) return lobe;
+        const F share = share_on_lamp(lamp, point.position, normal * (cos_o * 2.0f) - point.to_eye,
+                                      alpha * 1.5f + 1e-3f);
+        return blend(lobe, glossy * (share / max_of(incidence.solid_angle, F(1e-12f))), shaped);
     }
 };
 

@@ -13,7 +13,7 @@ struct ShadeBasic {
     TRIPTYCH_HOST_DEVICE void operator()(int32_t x, int32_t y) const {
         const uint64_t key = context.visibility.key(context.visibility.layout.index(x, y));
         const auto id = static_cast<int32_t>(key);
-        Texel<float> color;
+        Shaded<float> color;
         if (key == 0) {
             color = background<float>(x, y);
         } else {
@@ -22,20 +22,19 @@ struct ShadeBasic {
             if (context.geometry.instances[instance].layered) return;
             color = surface<float>(instance, id, x, y);
         }
-        context.frame.write(y * context.frame.width + x, Vec4(to_vec3(color.rgb), color.alpha),
-                            edge_mark(color.rgb, key == 0 ? -1 : id));
+        write_pixel(context.frame, x, y, color);
     }
 
     template <class F>
-    TRIPTYCH_HOST_DEVICE Texel<F> background(const IntOf<F>& x, const IntOf<F>& y) const {
-        if (context.transparent) return {Vec3(0.0f), 0.0f};
+    TRIPTYCH_HOST_DEVICE Shaded<F> background(const IntOf<F>& x, const IntOf<F>& y) const {
+        if (context.transparent) return {Vec3(0.0f), 0.0f, 0};
         const Triple<F> sight = sight_through(context.view, sample_offset<F>(context.view, x, y));
-        return {backdrop(context.lighting.backdrop, sight), 0.0f};
+        return {backdrop(context.lighting.backdrop, sight), 0.0f, 0};
     }
 
     template <class F>
-    TRIPTYCH_HOST_DEVICE Texel<F> surface(uint32_t instance, const IntOf<F>& id, const IntOf<F>& x,
-                                          const IntOf<F>& y) const {
+    TRIPTYCH_HOST_DEVICE Shaded<F> surface(uint32_t instance, const IntOf<F>& id, const IntOf<F>& x,
+                                           const IntOf<F>& y) const {
         const InstanceView& source = context.scene.instances[instance];
         const MaterialView& material = context.scene.materials[source.material];
         const Uv<F> offset = sample_offset<F>(context.view, x, y);
@@ -45,11 +44,13 @@ struct ShadeBasic {
 
         Triple<F> color = Triple<F>(Vec3(material.base_color)) * maps.read(TextureSlot::base_color);
         if (source.mesh.colors) color = color * fragment.color(source.mesh.colors);
+        Triple<F> smooth(F(0.0f));
         if (!material.unlit) {
             color = lit(source, maps, color, -unit(sight_through(context.view, offset)),
-                        openness_at(context.view, context.occlusion, x, y, fragment.z));
+                        openness_at(context.view, context.occlusion, x, y, fragment.z), smooth);
         }
-        return {context.wireframe ? fragment.with_wireframe(color) : color, 1.0f};
+        return {context.wireframe ? fragment.with_wireframe(color) : color, 1.0f,
+                surface_tag(instance, fragment.z, smooth)};
     }
 
 private:
@@ -105,16 +106,17 @@ private:
                     normal * max_of(local.z, F(1e-3f)));
     }
 
+    /// Also gives the normal before any map.
     template <class F>
     TRIPTYCH_HOST_DEVICE Triple<F> lit(const InstanceView& source, const Maps<F>& maps,
                                        const Triple<F>& base_color, const Triple<F>& to_eye,
-                                       F openness) const {
+                                       F openness, Triple<F>& smooth) const {
         const MaterialView& material = maps.material;
         const Fragment<F>& fragment = maps.fragment;
         const Varying<Triple<F>>& positions = fragment.positions;
         const Triple<F> geometric = unit(rotated(
             source.normal_to_world, cross(unit(positions.to_second), unit(positions.to_third))));
-        Triple<F> smooth = geometric;
+        smooth = geometric;
         F curvature = 0.0f;
         if (source.mesh.normals) {
             const Varying<Triple<F>> normals = fragment.triples(source.mesh.normals);
@@ -149,11 +151,14 @@ private:
             dot(normal, to_eye));
         const LitPoint<F> point{apply(source.to_world, positions.at(fragment.barycentrics)),
                                 geometric * side, smooth * side, to_eye, openness};
-        color += lamp_light(context.lighting, point, [&](const Incidence<F>& incidence) {
-            return reflectance.towards(incidence, normal, to_eye, roughness);
-        });
+        const Triple<F> matte = reflectance.entering + reflectance.repeated;
+        color += lamp_light(
+            context.lighting, point, [&](const Lamp& lamp, const Incidence<F>& incidence) {
+                return matte * matte_response(incidence, normal) +
+                       reflectance.highlight(lamp, incidence, point, normal, roughness);
+            });
         const SoftLight<F> soft(context.lighting, point);
-        color += soft.diffuse(normal, reflectance.entering + reflectance.repeated);
+        color += soft.diffuse(normal, matte);
         if (material.specular + material.metallic > 0.0f)
             color += soft.glossy(normal, roughness) * reflectance.glossy;
         return color;

@@ -9,16 +9,19 @@
 /// sign when the edge is reversed, so triangles that share an edge cover each sample exactly once.
 namespace triptych::raster {
 
+struct DepthPlane {
+    float depth;  ///< At the first sample of the footprint's rectangle.
+    float depth_dx, depth_dy;
+    float nearest;  ///< Caps the depth, so that rounding cannot undo an occlusion test.
+};
+
 /// The samples that a triangle, line or point covers, and its depth at each.
-struct alignas(16) Footprint {
+struct alignas(16) Footprint : DepthPlane {
     Rect rect;
     /// Sample (rect.x0 + i, rect.y0 + j) is covered if a i + b j + c >= 0 for all three edges.
     /// Neither a nor b exceeds 2^23 in size.
     std::array<int64_t, 3> c;
     std::array<int32_t, 3> a, b;
-    float depth;  ///< At the rectangle's first sample.
-    float depth_dx, depth_dy;
-    float nearest;  ///< Caps the depth, so that rounding cannot undo an occlusion test.
 };
 
 /// Most samples in either direction over which edge_at() may be stepped in 32 bits.
@@ -40,7 +43,7 @@ TRIPTYCH_HOST_DEVICE inline int32_t edge_rise(const Footprint& f, int edge, int3
 
 /// At `columns` and `rows` from the rectangle's first sample. Always positive.
 template <class F>
-TRIPTYCH_HOST_DEVICE inline F depth_at(const Footprint& f, const F& columns, const F& rows) {
+TRIPTYCH_HOST_DEVICE inline F depth_at(const DepthPlane& f, const F& columns, const F& rows) {
     const F depth = fused(F(f.depth_dx), columns, fused(F(f.depth_dy), rows, F(f.depth)));
     return max_of(min_of(depth, F(f.nearest)), F(1e-37f));
 }

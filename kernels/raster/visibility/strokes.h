@@ -18,10 +18,9 @@ TRIPTYCH_HOST_DEVICE inline bool set_up_point(const View& view, Vec3 clip, float
     const float reach = clamp_to(radius * scale / view.pixel_size, min_point_radius_pixels,
                                  max_point_radius_pixels);
     const Vec2 centre = Vec2(clip) * scale;
-    f = {.rect = samples_between(view, centre.x - reach, centre.y - reach, centre.x + reach,
-                                 centre.y + reach),
-         .depth = depth,
-         .nearest = depth};
+    f = {{depth, 0.0f, 0.0f, depth},
+         samples_between(view, centre.x - reach, centre.y - reach, centre.x + reach,
+                         centre.y + reach)};
     return !f.rect.empty();
 }
 
@@ -55,9 +54,7 @@ TRIPTYCH_HOST_DEVICE inline bool set_up_line(const View& view, DVec3 from, DVec3
     const Vec2 lower = glm::min(start, end) - line_radius_pixels;
     const Vec2 upper = glm::max(start, end) + line_radius_pixels;
     const float nearest = max_of(start_depth, end_depth);
-    f = {.rect = samples_between(view, lower.x, lower.y, upper.x, upper.y),
-         .depth = nearest,
-         .nearest = nearest};
+    f = {{nearest, 0.0f, 0.0f, nearest}, samples_between(view, lower.x, lower.y, upper.x, upper.y)};
     if (f.rect.empty()) return false;
     const float length = glm::distance(start, end);
     if (length < 1.0f) return true;

@@ -26,8 +26,10 @@ public:
 
     TRIPTYCH_LANES_ENTRY void shade(const Rect& tile) {
         const VisibilityBuffer& visibility = pass_.context.visibility;
+        const FrameImage& frame = pass_.context.frame;
         for (int32_t top = tile.y0; top <= tile.y1; top += block_side) {
             for (int32_t left = tile.x0; left <= tile.x1; left += block_side) {
+                if (top + 2 * block_side <= frame.height) prefetch_block(left, top + block_side);
                 const uint32_t* block =
                     visibility.words + visibility.id_word(visibility.layout.index(left, top));
                 for (int32_t i = 0; i < block_pixels; i += lane_count) {
@@ -54,6 +56,21 @@ private:
         std::array<int32_t, size_t{2} * lane_count> ids, pixels;
     };
 
+    /// A tile's rows are too short for the processor to see where it will be next.
+    void prefetch_block(int32_t left, int32_t top) const {
+        const VisibilityBuffer& visibility = pass_.context.visibility;
+        const FrameImage& frame = pass_.context.frame;
+        const uint32_t* block =
+            visibility.words + visibility.id_word(visibility.layout.index(left, top));
+        __builtin_prefetch(block, 0, 2);
+        __builtin_prefetch(block + block_pixels, 0, 2);
+        for (int32_t y = top; y < top + block_side; ++y)
+            __builtin_prefetch(frame.colors + y * frame.width + left, 0, 2);
+        if (frame.marks)
+            __builtin_prefetch(
+                frame.marks + (top + left / block_side % block_side) * frame.width + left, 0, 2);
+    }
+
     void sort_into_queues(const uint32_t* stored, const Ints& ids, const Ints& pixels,
                           Mask waiting) {
         const auto belongs = [&] {
@@ -69,7 +86,7 @@ private:
             waiting = waiting && !taken;
             Queue& queue = *current_;
             if (lane_bits(taken) == (1u << lane_count) - 1) {
-                shade_lanes(queue.instance, ids, pixels, lane_count);
+                shade_lanes(queue.instance, ids, pixels, lane_count, true);
                 continue;
             }
             store(&queue.ids[queue.length], hn::Compress(ids.raw, int_mask(taken)));
@@ -110,20 +127,31 @@ private:
     }
 
     TRIPTYCH_LANES_ENTRY void shade_lanes(uint32_t instance, const Ints& ids, const Ints& pixels,
-                                          int32_t count) const {
+                                          int32_t count, bool whole_stamp = false) const {
         if (instance != no_instance && geometry_.instances[instance].layered) return;
         const Ints x = pixels & 0xffff, y = pixels >> 16;
-        const Texel<Floats> color = instance == no_instance
-                                        ? pass_.background<Floats>(x, y)
-                                        : pass_.surface<Floats>(instance, ids, x, y);
+        Shaded<Floats> color = instance == no_instance ? pass_.background<Floats>(x, y)
+                                                       : pass_.surface<Floats>(instance, ids, x, y);
+        color.rgb = finite_or_black(color.rgb);
         const FrameImage frame = pass_.context.frame;
         std::array<Vec4, lane_count> colors;
-        std::array<int32_t, lane_count> indices, marks;
+        std::array<int32_t, lane_count> indices;
+        std::array<uint32_t, lane_count> marks;
         hn::StoreInterleaved4(color.rgb.x.raw, color.rgb.y.raw, color.rgb.z.raw, color.alpha.raw,
                               float_tag, &colors[0].x);
         store(indices.data(), y * frame.width + x);
-        store(marks.data(), edge_mark(color.rgb, ids));
-        for (int32_t i = 0; i < count; ++i) frame.write(indices[i], colors[i], marks[i]);
+        store(marks.data(), edge_mark(color));
+        // A whole stamp goes out a row at a time.
+        const auto write = [&](auto pixels_in_run) {
+            for (int32_t i = 0; i < count; i += pixels_in_run) {
+                std::memcpy(frame.colors + indices[i], &colors[i], pixels_in_run * sizeof(Vec4));
+                if (frame.marks)
+                    std::memcpy(frame.marks + indices[i], &marks[i],
+                                pixels_in_run * sizeof(uint32_t));
+            }
+        };
+        whole_stamp ? write(std::integral_constant<int32_t, block_side>())
+                    : write(std::integral_constant<int32_t, 1>());
     }
 
     const ShadeBasic& pass_;
@@ -135,25 +163,23 @@ private:
 template <class Pass>
 TRIPTYCH_LANES_ENTRY void run_rows(const Pass pass, const Rect tile) {
     for (int32_t y = tile.y0; y <= tile.y1; ++y) {
-        if constexpr (RowPass<Pass>) {
-            for (int32_t x = tile.x0; x <= tile.x1; x += lane_count)
-                pass.template run<Floats>(x, y);
-        } else {
-            for (int32_t x = tile.x0; x <= tile.x1; ++x) pass(x, y);
-        }
+        for (int32_t x = tile.x0; x <= tile.x1; x += lane_count) pass.template run<Floats>(x, y);
     }
 }
 
 void run_tile(const PixelPass& pass, const Rect& tile) {
-    if (const auto* shading = std::get_if<ShadeBasic>(&pass))
-        return TileShader(*shading).shade(tile);
-    if (const auto* rows = std::get_if<StoreShadowMap>(&pass)) return run_rows(*rows, tile);
-    if (const auto* rows = std::get_if<HalveDepth>(&pass)) return run_rows(*rows, tile);
-    if (const auto* rows = std::get_if<FindOcclusion>(&pass)) return run_rows(*rows, tile);
-    if (const auto* rows = std::get_if<SmoothOcclusion>(&pass)) return run_rows(*rows, tile);
-    if (const auto* rows = std::get_if<Accumulate>(&pass)) return run_rows(*rows, tile);
-    // The rest go through the tracer's material code, which takes one pixel at a time.
-    run_reference(pass, tile);
+    std::visit(
+        [&]<class Pass>(const Pass& chosen) {
+            if constexpr (std::is_same_v<Pass, ShadeBasic>) {
+                TileShader(chosen).shade(tile);
+            } else if constexpr (RowPass<Pass>) {
+                run_rows(chosen, tile);
+            } else {
+                // The rest take one pixel at a time, as the tracer's material code does.
+                run_reference(pass, tile);
+            }
+        },
+        pass);
 }
 
 }  // namespace
@@ -168,7 +194,7 @@ HWY_EXPORT(run_tile);
 void run_on_cpu(const PixelPass& pass, const Rect& area) {
     // Shading gains from texels that stay in the cache; the other passes stream along rows.
     const bool shading = std::holds_alternative<ShadeBasic>(pass);
-    const int32_t width = shading ? 128 : 1024, height = shading ? 32 : 8;
+    const int32_t width = shading ? 128 : 2048, height = shading ? 64 : 8;
     const int32_t columns = (area.x1 - area.x0) / width + 1,
                   rows = (area.y1 - area.y0) / height + 1;
     tbb::parallel_for(0, columns * rows, [&](int32_t index) {

@@ -39,6 +39,9 @@ struct Ints : InMemory<hn::Vec<decltype(int_tag)>> {
     Ints(int32_t all) : InMemory{hn::Set(int_tag, all)} {}
 
     static Ints counting_from(int32_t first) { return hn::Iota(int_tag, first); }
+    static Ints load(const uint32_t* from) {
+        return hn::LoadU(int_tag, reinterpret_cast<const int32_t*>(from));
+    }
 };
 
 struct Floats : InMemory<hn::Vec<decltype(float_tag)>> {
@@ -97,12 +100,14 @@ inline Floats to_float(const Ints& a) { return hn::ConvertTo(float_tag, a.raw); 
 inline Floats float_from_bits(const Ints& a) { return hn::BitCast(float_tag, a.raw); }
 inline Ints bits_of(const Floats& a) { return hn::BitCast(int_tag, a.raw); }
 inline Ints lane_numbers() { return hn::Iota(int_tag, 0); }
+inline int32_t first_lane(const Ints& a) { return hn::GetLane(a.raw); }
+inline bool all_alike(const Ints& a) { return !any_of(!(a == first_lane(a))); }
 inline float lowest_lane(const Floats& a) { return hn::ReduceMin(float_tag, a.raw); }
 inline float highest_lane(const Floats& a) { return hn::ReduceMax(float_tag, a.raw); }
 
 inline Floats load(const float* from) { return hn::LoadU(float_tag, from); }
 inline Ints load(const int32_t* from) { return hn::LoadU(int_tag, from); }
-inline Ints load(const uint32_t* from) { return load(reinterpret_cast<const int32_t*>(from)); }
+inline Ints load(const uint32_t* from) { return Ints::load(from); }
 inline void store(float* to, const Floats& a) { hn::StoreU(a.raw, float_tag, to); }
 inline void store(int32_t* to, const Ints& a) { hn::StoreU(a.raw, int_tag, to); }
 inline void store(uint32_t* to, const Ints& a) { store(reinterpret_cast<int32_t*>(to), a); }
@@ -136,6 +141,12 @@ void for_each_distinct(const Ints& values, Visit&& visit) {
     }
 }
 
+template <class Visit>
+void for_each_lane(const Mask& mask, Visit&& visit) {
+    for (uint32_t lanes = lane_bits(mask); lanes != 0; lanes &= lanes - 1)
+        visit(std::countr_zero(lanes));
+}
+
 inline Floats gather(const float* array, const Ints& index) {
     return hn::GatherIndex(float_tag, array, index.raw);
 }
@@ -144,26 +155,41 @@ inline Ints gather(const uint32_t* array, const Ints& index) {
     return hn::GatherIndex(int_tag, reinterpret_cast<const int32_t*>(array), index.raw);
 }
 
-/// The words at `index` and `index` + 1, in half the loads of two gathers.
-inline std::array<Ints, 2> gather_pairs(const uint32_t* array, const Ints& index) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-    // Highway scales indices by the size of what is loaded; these pairs are only aligned to words.
-    const hn::Half<decltype(int_tag)> half_tag;
-    const auto pairs = [&](auto half) {
-#if HWY_TARGET == HWY_AVX2
-        const auto* base = reinterpret_cast<const long long*>(array);
-        return decltype(index.raw){_mm256_i32gather_epi64(base, half.raw, sizeof(uint32_t))};
-#else
-        return decltype(index.raw){_mm512_mask_i32gather_epi64(_mm512_setzero_si512(), 0xff,
-                                                               half.raw, array, sizeof(uint32_t))};
-#endif
-    };
-    const auto lower = pairs(hn::LowerHalf(half_tag, index.raw));
-    const auto upper = pairs(hn::UpperHalf(half_tag, index.raw));
+template <class Tag>
+hn::Vec<Tag> load_pairs(Tag tag, const uint32_t* array, const uint32_t* indices) {
+    if constexpr (hn::MaxLanes(Tag()) == 2) {
+        std::array<uint64_t, 2> pairs;
+        for (size_t i = 0; i < 2; ++i) std::memcpy(&pairs[i], array + indices[i], sizeof(uint64_t));
+        return hn::Dup128VecFromValues(tag, pairs[0], pairs[1]);
+    } else {
+        const hn::Half<Tag> half;
+        return hn::Combine(tag, load_pairs(half, array, indices + hn::MaxLanes(half)),
+                           load_pairs(half, array, indices));
+    }
+}
+
+/// Indices in memory, for plain loads to read one by one.
+struct SpilledIndices {
+    alignas(64) std::array<uint32_t, lane_count> lanes;
+
+    explicit SpilledIndices(const Ints& index) {
+        store(lanes.data(), index);
+        asm("" : "+m"(lanes));  // Or the compiler extracts each lane, which is slower than a load.
+    }
+};
+
+/// The words at `index` and `index` + 1, in half the loads of two gathers. Plain loads also overlap
+/// their cache misses better than gather instructions do.
+inline std::array<Ints, 2> gather_pairs(const uint32_t* array, const SpilledIndices& index) {
+    const hn::Repartition<uint64_t, decltype(int_tag)> pair_tag;
+    const auto lower = hn::BitCast(int_tag, load_pairs(pair_tag, array, index.lanes.data()));
+    const auto upper =
+        hn::BitCast(int_tag, load_pairs(pair_tag, array, &index.lanes[lane_count / 2]));
     return {hn::ConcatEven(int_tag, upper, lower), hn::ConcatOdd(int_tag, upper, lower)};
-#else
-    return {gather(array, index), gather(array + 1, index)};
-#endif
+}
+
+inline std::array<Ints, 2> gather_pairs(const uint32_t* array, const Ints& index) {
+    return gather_pairs(array, SpilledIndices(index));
 }
 
 }  // namespace triptych::raster::HWY_NAMESPACE

@@ -7,6 +7,8 @@
 #define TRIPTYCH_RASTER_TEXTURE_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include "kernels/raster/texel.h"
 #include "render/raster/cpu/lanes-inl.h"
 
@@ -36,38 +38,67 @@ inline TexelPair texel_pair(Floats coordinate, int32_t size, Wrap wrap, bool nea
             position + 0.5f - to_float(second)};
 }
 
-/// Calls `add(packed texels, weights)` for each of the four texels of a bilinear lookup.
-template <class Add>
-void for_each_texel(const TextureView& texture, uint32_t level, const Uv<Floats>& at,
-                    const Floats& weight, Add&& add) {
-    const TextureSampler sampler = texture.sampler;
-    const auto width = static_cast<int32_t>(mip_size(texture.width, level));
-    const auto height = static_cast<int32_t>(mip_size(texture.height, level));
-    const TexelPair x = texel_pair(at.u, width, sampler.wrap_u, sampler.nearest);
-    const TexelPair y = texel_pair(at.v, height, sampler.wrap_v, sampler.nearest);
-    const auto* texels =
-        reinterpret_cast<const uint32_t*>(level == 0 ? texture.texels : texture.levels[level]);
-    const bool side_by_side = !any_of(!(x.second == x.first + 1));
-    const auto add_row = [&](const Ints& row, const Floats& row_weight) {
-        const Ints start = row * width;
-        const std::array<Ints, 2> pair =
-            side_by_side
-                ? gather_pairs(texels, start + x.first)
-                : std::array{gather(texels, start + x.first), gather(texels, start + x.second)};
-        const Floats right = row_weight * x.weight;
-        add(pair[0], row_weight - right);
-        add(pair[1], right);
-    };
-    const Floats below = weight * y.weight;
-    add_row(y.first, weight - below);
-    add_row(y.second, below);
-}
+/// One mip level.
+struct Level {
+    const uint32_t* texels;
+    int32_t width, height;
+    TextureSampler sampler;
+    int32_t ahead = 0;  ///< From a texel to one that later pixels will want.
+
+    Level(const TextureView& texture, uint32_t level)
+        : texels(reinterpret_cast<const uint32_t*>(level == 0 ? texture.texels
+                                                              : texture.levels[level])),
+          width(static_cast<int32_t>(mip_size(texture.width, level))),
+          height(static_cast<int32_t>(mip_size(texture.height, level))),
+          sampler(texture.sampler) {}
+
+    /// Calls `add(packed texels, weights)` for each of the four texels of a bilinear lookup.
+    template <class Add>
+    void for_each_texel(const Uv<Floats>& at, const Floats& weight, Add&& add) const {
+        const auto position = [](const Floats& coordinate, int32_t size, Wrap wrap) {
+            const Floats tiled =
+                wrap == Wrap::repeat ? coordinate - floor_of(coordinate) : coordinate;
+            return fused(tiled, raster::to_float(size), -0.5f);
+        };
+        const Floats x = position(at.u, width, sampler.wrap_u),
+                     y = position(at.v, height, sampler.wrap_v);
+        Floats right = x - floor_of(x), below = y - floor_of(y);
+        std::array<Ints, 2> top, bottom;
+        const Mask interior = x >= 0.0f && x < raster::to_float(width - 1) && y >= 0.0f &&
+                              y < raster::to_float(height - 1);
+        if (!sampler.nearest && !any_of(!interior)) {
+            const SpilledIndices corner(to_int(y) * width + to_int(x));
+            top = gather_pairs(texels, corner);
+            bottom = gather_pairs(texels + width, corner);
+            for (int32_t i = 0; i < lane_count; i += 3)
+                hwy::Prefetch(texels +
+                              std::min<uint32_t>(corner.lanes[i] + ahead, width * height - 1));
+        } else {
+            const TexelPair columns = texel_pair(at.u, width, sampler.wrap_u, sampler.nearest);
+            const TexelPair rows = texel_pair(at.v, height, sampler.wrap_v, sampler.nearest);
+            const auto along_row = [&](const Ints& start) {
+                return std::array{gather(texels, start + columns.first),
+                                  gather(texels, start + columns.second)};
+            };
+            top = along_row(rows.first * width);
+            bottom = along_row(rows.second * width);
+            right = columns.weight;
+            below = rows.weight;
+        }
+        const Floats lower = weight * below, upper = weight - lower;
+        add(top[0], upper - upper * right);
+        add(top[1], upper * right);
+        add(bottom[0], lower - lower * right);
+        add(bottom[1], lower * right);
+    }
+};
 
 inline Floats sample_alpha(const TextureView& texture, const Uv<Floats>& at) {
     Floats sum = 0.0f;
-    for_each_texel(texture, 0, at, 1.0f / 255.0f, [&](const Ints& texel, const Floats& weight) {
-        sum = fused(to_float((texel >> 24) & 0xff), weight, sum);
-    });
+    Level(texture, 0)
+        .for_each_texel(at, 1.0f / 255.0f, [&](const Ints& texel, const Floats& weight) {
+            sum = fused(to_float((texel >> 24) & 0xff), weight, sum);
+        });
     return sum;
 }
 
@@ -105,10 +136,20 @@ TRIPTYCH_LANES_ENTRY inline Triple<Floats> sample_color(const TextureView& textu
     const Floats taps =
         clamp_to(floor_of(longest / shortest + anisotropy_rounding), 1.0f, float{max_anisotropy});
     const Floats share = 1.0f / taps;
-    const Floats level = min_of(rough_log2(max_of(longest * share, 1.0f)),
+    const Floats exact = min_of(rough_log2(max_of(longest * share, 1.0f)),
                                 static_cast<float>(texture.level_count - 1));
+    const Floats fine = floor_of(exact);
+    const Floats level =
+        fine + clamp_to_unit((exact - fine - 0.5f) * (1.0f / mip_blend_share) + 0.5f);
     const Mask along_x = across_x > across_y;
     const Uv<Floats> step{select(along_x, dx.u, dy.u) * share, select(along_x, dx.v, dy.v) * share};
+
+    // Pixels are shaded from left to right.
+    constexpr float pixels_ahead = 10.0f;
+    const auto lead = [](const Floats& rate) {
+        return hn::GetLane(select(abs_of(rate) < 0.01f, rate * pixels_ahead, Floats(0.0f)).raw);
+    };
+    const Vec2 ahead(lead(dx.u), lead(dx.v));
 
     const bool srgb = texture.sampler.srgb;
     Triple<Floats> rgb(0.0f);
@@ -119,11 +160,14 @@ TRIPTYCH_LANES_ENTRY inline Triple<Floats> sample_color(const TextureView& textu
     };
     const auto coarsest = static_cast<uint32_t>(std::ceil(highest_lane(level)));
     for (auto mip = static_cast<uint32_t>(lowest_lane(level)); mip <= coarsest; ++mip) {
+        Level source(texture, mip);
+        const glm::ivec2 texels_ahead(ahead * Vec2(source.width, source.height));
+        source.ahead = texels_ahead.y * source.width + texels_ahead.x;
         const Floats weight = (1.0f - abs_of(level - static_cast<float>(mip))) * share;
         for (Floats tap = 0.5f; any_of(weight > 0.0f && tap < taps); tap = tap + 1.0f) {
             const Floats offset = tap - 0.5f * taps;
-            for_each_texel(texture, mip, {fused(step.u, offset, at.u), fused(step.v, offset, at.v)},
-                           select(weight > 0.0f && tap < taps, weight, Floats(0.0f)), add);
+            source.for_each_texel({fused(step.u, offset, at.u), fused(step.v, offset, at.v)},
+                                  select(weight > 0.0f && tap < taps, weight, Floats(0.0f)), add);
         }
     }
     if (!srgb) return rgb * Floats(1.0f / 255.0f);

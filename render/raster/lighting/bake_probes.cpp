@@ -6,6 +6,7 @@
 
 #include "kernels/sampling/hash.h"
 #include "render/core/large_vector.h"
+#include "render/raster/lighting/filter_probes.h"
 
 namespace triptych::raster {
 namespace {
@@ -212,34 +213,6 @@ private:
     std::vector<Vec4> radiance_;  ///< Indexed like `seen_`'s values; the sky's is zero.
 };
 
-/// Averages each probe with its six neighbours, which hides the finite number of directions. Light
-/// does not pass through solid cells: they only get a faint copy, for want of anything better.
-std::vector<Probe> smoothed(const Voxels& voxels, const std::vector<Probe>& probes) {
-    constexpr float faint = 1e-3f;
-    std::vector<Probe> result(probes.size());
-    tbb::parallel_for(0, voxels.size.z * voxels.size.y, [&](int32_t row) {
-        for (glm::ivec3 cell(0, row % voxels.size.y, row / voxels.size.y); cell.x < voxels.size.x;
-             ++cell.x) {
-            Probe sum;
-            const auto add = [](Probe& to, const Probe& probe, float share) {
-                to = {to.sky + probe.sky * share, to.bounced + probe.bounced * share,
-                      to.weight + probe.weight * share,
-                      to.bounced_from + probe.bounced_from * share};
-            };
-            const int32_t here = voxels.index(cell);
-            add(sum, probes[here], 1.5f);
-            for (int32_t face = 0; face < 6; ++face) {
-                if (voxels.holds(cell + face_normal(face)))
-                    add(sum, probes[voxels.index(cell + face_normal(face))], 1.0f);
-            }
-            const float weight =
-                voxels.solid_index[here] == Voxels::empty ? 1.0f : faint * min_of(sum.weight, 1.0f);
-            if (sum.weight > 0.0f) add(result[here], sum, weight / sum.weight);
-        }
-    });
-    return result;
-}
-
 }  // namespace
 
 BakedProbes bake_probes(const Voxels& voxels, const BlurredEnvironment& environment,
@@ -249,7 +222,7 @@ BakedProbes bake_probes(const Voxels& voxels, const BlurredEnvironment& environm
         baker.add_lamp(lamp);
     for (int32_t i = 0; i < bounces; ++i) baker.bounce();
     BakedProbes baked = baker.probes();
-    baked.probes = smoothed(voxels, smoothed(voxels, baked.probes));
+    filter_probes(voxels, baked.open_sky.w, baked.probes);
     return baked;
 }
 

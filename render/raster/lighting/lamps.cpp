@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "kernels/core/frame.h"
+
 namespace triptych::raster {
 namespace {
 
@@ -10,6 +12,35 @@ constexpr size_t most_glowing_lamps = 8;
 
 /// Triangles to look at in all: a scene where thousands of things glow has no few main lamps.
 constexpr uint64_t triangle_budget = 1 << 20;
+
+/// A rectangle of the same area with the same proportions as a flat mesh, going by the second
+/// moments of its triangles.
+std::array<Vec3, 2> fit_rectangle(const InstanceView& instance, Vec3 centre, Vec3 flat_area) {
+    const Corners first = world_corners(triangle_in(instance, 0));
+    // A square has no longest axis; it should come out along its own sides.
+    const Vec3 side = glm::distance(first.a, first.b) < glm::distance(first.a, first.c)
+                          ? first.b - first.a
+                          : first.c - first.a;
+    const Frame frame = frame_around(glm::normalize(flat_area), side);
+    const float area = glm::length(flat_area);
+    glm::mat2 moments(0.0f);
+    for (uint32_t i = 0; i < instance.end_triangle - instance.first_triangle; ++i) {
+        const Corners corners = world_corners(triangle_in(instance, i));
+        const float share = glm::length(corners.area_normal()) / area;
+        for (const Vec2 middle : {Vec2(0.5f, 0.0f), Vec2(0.0f, 0.5f), Vec2(0.5f)}) {
+            const Vec2 p = Vec2(frame.to_local(corners.at(middle) - centre)) / std::sqrt(area);
+            moments += glm::outerProduct(p, p) * share;
+        }
+    }
+    const float mean = 0.5f * (moments[0].x + moments[1].y);
+    const Vec2 skew(0.5f * (moments[0].x - moments[1].y), moments[0].y);
+    const float angle = glm::length(skew) > 1e-3f * mean ? 0.5f * std::atan2(skew.y, skew.x) : 0.0f;
+    const float stretch = std::pow(
+        (mean + glm::length(skew)) / max_of(mean - glm::length(skew), 1e-6f * mean), 0.25f);
+    const Vec3 along =
+        frame.to_world({std::cos(angle), std::sin(angle), 0.0f}) * (0.5f * std::sqrt(area));
+    return {along * stretch, glm::cross(frame.normal, along) / stretch};
+}
 
 /// Nothing if the mesh is too spread out to pass for one source.
 std::optional<Lamp> as_lamp(const SceneView& scene, uint32_t index, float scene_size) {
@@ -27,7 +58,7 @@ std::optional<Lamp> as_lamp(const SceneView& scene, uint32_t index, float scene_
         centre += DVec3(corners.at(Vec2(1.0f / 3.0f))) * glm::length(normal);
     }
     const float size = box.diagonal();
-    if (!(area > 0.02 * square(size)) || size > 0.3f * scene_size) return std::nullopt;
+    if (!(area > 0.02 * square(size)) || size > 0.35f * scene_size) return std::nullopt;
 
     const auto round_area = static_cast<float>(0.25 * (area - glm::length(flat)));
     const float radius = std::sqrt((static_cast<float>(glm::length(flat)) + round_area) * inv_pi);
@@ -39,6 +70,8 @@ std::optional<Lamp> as_lamp(const SceneView& scene, uint32_t index, float scene_
         .radius = radius,
         .flat_area = Vec3(flat),
         .round_area = round_area,
+        .half_sides = round_area < 0.01 * area ? fit_rectangle(instance, centre / area, flat)
+                                               : std::array<Vec3, 2>{},
         .two_sided = material.emits_from_back,
         .instance = index};
 }

@@ -31,7 +31,8 @@ struct Contents {
     Vec3 emission{0.0f};
     Vec3 emits_towards{0.0f};
     Vec3 facing{0.0f};
-    Vec3 wall_offset{0.0f};  ///< Weighted by `facing` instead.
+    Vec3 wall_area{0.0f};    ///< Of what lies squarely across each axis.
+    Vec3 wall_offset{0.0f};  ///< Weighted by that instead.
     bool crossed = false;    ///< By a large opaque triangle, however little of it.
 };
 
@@ -116,8 +117,9 @@ private:
         if (stops < 0.3f && max_component(emission) <= 0.0f) return;
         // The specular layer returns a few percent even from a black surface.
         const Vec3 albedo =
-            glm::mix(glm::min(Vec3(base), 0.95f), Vec3(1.0f), 0.03f * material.specular);
+            glm::mix(glm::min(Vec3(base), 0.95f), Vec3(1.0f), 0.05f * material.specular);
 
+        const Vec3 squarely = glm::step(0.93f, glm::abs(normal));
         for_each_spot(p, area, [&](Vec3 spot, float share) {
             const glm::ivec3 cell =
                 glm::clamp(glm::ivec3(spot + 0.5f), glm::ivec3(1), grid_.size - 2);
@@ -129,7 +131,8 @@ private:
             if (!material.emits_from_back)
                 contents.emits_towards += normal * (average(emission) * weight);
             contents.facing += normal * normal * weight;
-            contents.wall_offset += normal * normal * weight * (spot - Vec3(cell));
+            contents.wall_area += squarely * weight;
+            contents.wall_offset += squarely * weight * (spot - Vec3(cell));
             contents.crossed |= area * stops > 1.0f;
         });
     }
@@ -164,11 +167,12 @@ private:
 };
 
 uint32_t wall_positions(const Contents& contents) {
-    constexpr float min_wall_area = 0.3f;
+    constexpr float min_wall_area = 0.15f;
     uint32_t packed = 0;
     for (int axis = 0; axis < 3; ++axis) {
-        if (contents.facing[axis] < min_wall_area) continue;
-        const float position = saturate(contents.wall_offset[axis] / contents.facing[axis] + 0.5f);
+        if (contents.wall_area[axis] < min_wall_area) continue;
+        const float position =
+            saturate(contents.wall_offset[axis] / contents.wall_area[axis] + 0.5f);
         packed |= static_cast<uint32_t>(1.5f + 254.0f * position) << (8 * axis);
     }
     return packed;

@@ -5,9 +5,7 @@
 
 namespace triptych::raster {
 
-/// Adds a frame to the film. The first frame is all that is seen in motion, so its edges are
-/// smoothed, in the manner of FXAA (Lottes 2009) but only between different primitives, which
-/// leaves textures sharp. It takes nothing from earlier frames, so nothing trails or ghosts.
+/// Adds a jittered frame to the film's mean.
 struct Accumulate {
     FrameImage frame;
     FilmView film;
@@ -15,17 +13,49 @@ struct Accumulate {
 
     TRIPTYCH_HOST_DEVICE void operator()(int32_t x, int32_t y) const {
         const int32_t index = y * frame.width + x;
-        Vec4 color = FrameImage::aligned(frame.colors[index]);
-        if (frame.marks && on_boundary(x, y)) color = smoothed({x, y}, color);
         Vec4& mean = FrameImage::aligned(film.pixels[index]);
-        mean = add_to_mean(earlier_frames > 0 ? mean : color, earlier_frames, color);
+        mean += (FrameImage::aligned(frame.colors[index]) - mean) /
+                static_cast<float>(earlier_frames + 1);
     }
+};
 
-    TRIPTYCH_HOST_DEVICE bool on_boundary(int32_t x, int32_t y) const {
-        const uint32_t here = mark({x, y});
-        return (((here ^ mark({x - 1, y})) | (here ^ mark({x + 1, y})) | (here ^ mark({x, y - 1})) |
-                 (here ^ mark({x, y + 1}))) &
-                0xff) != 0;
+/// Calls `visit(column)` for each of a row of pixels that has a neighbour with another tag
+/// and quite another brightness.
+template <class F, class Visit>
+TRIPTYCH_HOST_DEVICE inline void for_each_edge_pixel(const FrameImage& frame, int32_t x, int32_t y,
+                                                     Visit&& visit) {
+    constexpr float min_contrast = 0.16f;
+    const uint32_t* marks = frame.marks + y * frame.width + x;
+    const IntOf<F> here = Lanes<F>::load(marks), column = Lanes<F>::counting_from(x);
+    const auto stands_out_from = [&](int32_t offset) {
+        const IntOf<F> other = Lanes<F>::load(marks + offset);
+        const F a = float_from_bits(here & -256), b = float_from_bits(other & -256);
+        return !((here & 0xff) == (other & 0xff)) && abs_of(a - b) > max_of(a, b) * min_contrast;
+    };
+    const auto on_edge = (column > 0 && stands_out_from(-1)) ||
+                         (column < frame.width - 1 && stands_out_from(1)) ||
+                         stands_out_from(y > 0 ? -frame.width : 0) ||
+                         stands_out_from(y < frame.height - 1 ? frame.width : 0);
+    for_each_lane(on_edge && column < frame.width, [&](int32_t lane) { visit(x + lane); });
+}
+
+/// The first frame is all that is seen in motion, so its edges are smoothed, in the manner of FXAA
+/// (Lottes 2009) but only between different tags, which leaves textures sharp. It takes
+/// nothing from earlier frames, so nothing trails or ghosts.
+struct SmoothEdges {
+    FrameImage frame;
+    Vec4* smoothed_colors = nullptr;  ///< Written only at edges.
+    bool transparent = false;
+
+    template <class F>
+    TRIPTYCH_HOST_DEVICE void run(int32_t x, int32_t y) const {
+        for_each_edge_pixel<F>(frame, x, y, [&](int32_t column) {
+            const int32_t index = y * frame.width + column;
+            frame.prefetch_below(frame.colors, column, y);
+            frame.prefetch_below(smoothed_colors, column, y);
+            FrameImage::aligned(smoothed_colors[index]) =
+                smoothed({column, y}, FrameImage::aligned(frame.colors[index]));
+        });
     }
 
 private:
@@ -34,8 +64,9 @@ private:
                clamp_to(at.x, 0, frame.width - 1);
     }
 
-    TRIPTYCH_HOST_DEVICE uint32_t mark(glm::ivec2 at) const { return frame.marks[index_of(at)]; }
-    TRIPTYCH_HOST_DEVICE float luma(glm::ivec2 at) const { return bits_as<float>(mark(at)); }
+    TRIPTYCH_HOST_DEVICE float luma(glm::ivec2 at) const {
+        return bits_as<float>(frame.marks[index_of(at)] & ~0xffu);
+    }
 
     /// How far the step between `at` and `at + across` runs along the edge, and whether it ends
     /// with the other side moving over to this one.
@@ -57,13 +88,11 @@ private:
     }
 
     TRIPTYCH_HOST_DEVICE Vec4 smoothed(glm::ivec2 at, Vec4 color) const {
-        constexpr float min_contrast = 0.1f;
         const auto near = [&](int32_t dx, int32_t dy) { return luma(at + glm::ivec2(dx, dy)); };
         const float here = near(0, 0), left = near(-1, 0), right = near(1, 0), up = near(0, -1),
                     down = near(0, 1);
         const float brightest = max_of(max_of(max_of(left, right), max_of(up, down)), here);
         const float range = brightest - min_of(min_of(min_of(left, right), min_of(up, down)), here);
-        if (!(range > min_contrast * brightest + 1e-20f)) return color;
 
         const float nw = near(-1, -1), ne = near(1, -1), sw = near(-1, 1), se = near(1, 1);
         const auto bend = [](float a, float middle, float b) {
@@ -91,7 +120,23 @@ private:
         const float mine = (1.0f - share) * (there + 0.3f * brightest),
                     theirs = share * (here + 0.3f * brightest);
         const Vec4 other = FrameImage::aligned(frame.colors[index_of(at + across)]);
-        return glm::mix(color, other, film.transparent ? share : theirs / (mine + theirs));
+        return glm::mix(color, other, transparent ? share : theirs / (mine + theirs));
+    }
+};
+
+/// A second pass, because SmoothEdges reads its neighbours' colours as they were.
+struct KeepSmoothedEdges {
+    FrameImage frame;
+    Vec4* smoothed_colors = nullptr;
+
+    template <class F>
+    TRIPTYCH_HOST_DEVICE void run(int32_t x, int32_t y) const {
+        for_each_edge_pixel<F>(frame, x, y, [&](int32_t column) {
+            const int32_t index = y * frame.width + column;
+            frame.prefetch_below(frame.colors, column, y);
+            frame.prefetch_below(smoothed_colors, column, y);
+            FrameImage::aligned(frame.colors[index]) = FrameImage::aligned(smoothed_colors[index]);
+        });
     }
 };
 
