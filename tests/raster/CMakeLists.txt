@@ -1,0 +1,3 @@
+find_package(hwy REQUIRED)
+
+triptych_add_tests(raster triptych_mesa hwy::hwy)
