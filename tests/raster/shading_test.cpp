@@ -86,6 +86,17 @@ TEST_P(Shading, AmbientOcclusionDarkensCornersAndNotOpenGround) {
     EXPECT_NEAR(image.at(64, 126).x, 0.3f, 0.015f);
 }
 
+TEST_P(Shading, ConvexSurfacesDoNotShadeThemselves) {
+    Settings settings = plain_settings();
+    settings.width = settings.height = 200;
+    settings.camera = {{1.0, 1.3, 2.2}, {0, 0, 0}, {0, 1, 0}, 50.0};
+    settings.raster = {};
+    for (const Mesh& mesh : {make_sphere(64), make_box(Vec3(-0.6f), Vec3(0.6f))}) {
+        const FloatImage image = render(scene_of(mesh, lambertian(Vec3(0.5f))), settings);
+        EXPECT_GT(std::ranges::min(image.pixels, {}, [](Vec4 pixel) { return pixel.y; }).y, 0.45f);
+    }
+}
+
 TEST_P(Shading, CrossingLayersBlendInOrderAtEachPixel) {
     SceneBuilder builder("crossing");
     builder.add("red", make_quad({-1, -1, 0.5f}, {2, 0, -1}, {0, 2, 0}),

@@ -27,6 +27,9 @@ struct LightVolume {
     Vec4 open_sky{0.0f, 0.0f, 0.0f, 1.0f};
 };
 
+/// Voxels are fatter than the surfaces that they stand for, and hide a little too much sky.
+inline constexpr float voxel_allowance = 1.15f;
+
 /// A probe in each lane.
 template <class F>
 struct Surroundings {
@@ -39,7 +42,8 @@ struct Surroundings {
     TRIPTYCH_HOST_DEVICE Triple<F> radiance(const LightVolume& volume, const Triple<F>& direction,
                                             const Triple<F>& environment) const {
         const F open = dot(Triple<F>(Vec3(volume.open_sky)), direction) + volume.open_sky.w;
-        const F seen = clamp_to_unit((sky + dot(sky_from, direction)) / max_of(open, F(0.05f)));
+        const F seen = clamp_to_unit((sky + dot(sky_from, direction)) * voxel_allowance /
+                                     max_of(open, F(0.05f)));
         const F mean = max_of((bounced.x + bounced.y + bounced.z) * (1.0f / 3.0f), F(1e-30f));
         return environment * seen +
                bounced * max_of(dot(bounced_from, direction) / mean + 1.0f, F(0.2f));
@@ -69,7 +73,8 @@ TRIPTYCH_HOST_DEVICE inline Triple<F> clear_of_walls(const LightVolume& volume,
         const auto moved = [&](const F& from, const F& to, const F& centre, int32_t axis) {
             const F byte = to_float((walls >> (8 * axis)) & 0xff);
             const auto above = (from - centre) * 254.0f + 128.0f > byte;
-            return select(byte > 0.0f, select(above, max_of(to, centre), min_of(to, centre)), to);
+            return select(byte > 0.0f,
+                          select(above, max_of(to, centre + 0.5f), min_of(to, centre - 0.5f)), to);
         };
         wanted = {moved(visible.x, wanted.x, cell.x, 0), moved(visible.y, wanted.y, cell.y, 1),
                   moved(visible.z, wanted.z, cell.z, 2)};

@@ -70,16 +70,18 @@ TRIPTYCH_HOST_DEVICE inline F filter_shadow(const Lamp& lamp, const ShadowSpot<F
     };
     const Triple<F> across = weights(spot.x);
     const auto along_row = [&](int32_t offset) {
-        const auto lit = [&](const F& blocker, const F& weight) {
+        const auto passed = [&](const F& blocker, const F& weight) {
             return select(blocker >= spot.distance, weight, F(0.0f));
         };
         const IntOf<F> middle = spot.index + offset;
         const auto pair = Lanes<F>::gather_two(lamp.shadow_maps, middle);
-        return lit(gather(lamp.shadow_maps, middle - 1), across.x) + lit(pair[0], across.y) +
-               lit(pair[1], across.z);
+        return passed(gather(lamp.shadow_maps, middle - 1), across.x) + passed(pair[0], across.y) +
+               passed(pair[1], across.z);
     };
     const int32_t side = shadow_map_side(lamp);
-    return dot(weights(spot.y), Triple<F>(along_row(-side), along_row(0), along_row(side)));
+    const F lit = dot(weights(spot.y), Triple<F>(along_row(-side), along_row(0), along_row(side)));
+    // Where two thin walls meet, the outermost taps reach round to the lit side.
+    return clamp_to_unit(lit * 1.6f - 0.5f);
 }
 
 /// The share of a lamp that reaches a surface with this geometric normal.

@@ -53,27 +53,28 @@ void discard_hollows(const Voxels& voxels, std::vector<Probe>& probes) {
     }
 }
 
-/// Spreads light into the cells that have none. Light from under an open sky spreads so weakly
-/// that it counts only where there is no other: a wall takes on the light of its inner side.
+/// Spreads light into the cells that have none. Light from under an open sky counts in a wall only
+/// where there is no other, so that none of it spreads through into a room.
 void fill_solid_cells(const Voxels& voxels, float open_sky, std::vector<Probe>& probes,
                       std::vector<Probe>& spare) {
     constexpr int32_t passes = 4;
-    constexpr float outdoors = 0.3f, outdoor_weight = 1e-7f, decay = 0.05f, faint = 0.03f;
+    constexpr float outdoors = 0.3f, into_walls = 1e-7f, decay = 0.05f, faint = 0.03f;
     const std::array<int32_t, 6> offsets = neighbour_offsets(voxels);
-    std::vector<Probe> spread(probes.size());
-    for (size_t i = 0; i < probes.size(); ++i)
-        add(spread[i], probes[i], probes[i].sky.w > outdoors * open_sky ? outdoor_weight : 1.0f);
-    spare = spread;
+    std::vector<Probe> spread = probes;
     for (int32_t pass = 0; pass < passes; ++pass) {
         update_probes(voxels, spread, spare, [&](int32_t i) {
-            if (probes[i].weight > 0.0f) return spread[i];
+            if (probes[i].weight > 0.0f) return probes[i];
             Probe sum;
-            for (const int32_t offset : offsets) add(sum, spread[i + offset], decay);
+            for (const int32_t offset : offsets) {
+                const bool held_back =
+                    voxels.walls[i] != 0 && probes[i + offset].sky.w > outdoors * open_sky;
+                add(sum, spread[i + offset], held_back ? into_walls : decay);
+            }
             return sum;
         });
     }
     for (size_t i = 0; i < probes.size(); ++i) {
-        if (probes[i].weight == 0.0f && spread[i].weight > 0.0f)
+        if (probes[i].weight == 0.0f && spread[i].weight > 1e-30f)
             add(probes[i], spread[i], faint / spread[i].weight);
     }
 }

@@ -119,7 +119,7 @@ private:
         const Vec3 albedo =
             glm::mix(glm::min(Vec3(base), 0.95f), Vec3(1.0f), 0.05f * material.specular);
 
-        const Vec3 squarely = glm::step(0.93f, glm::abs(normal));
+        const Vec3 squarely = glm::step(0.9995f, glm::abs(normal));
         for_each_spot(p, area, [&](Vec3 spot, float share) {
             const glm::ivec3 cell =
                 glm::clamp(glm::ivec3(spot + 0.5f), glm::ivec3(1), grid_.size - 2);

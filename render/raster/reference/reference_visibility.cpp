@@ -14,11 +14,7 @@ struct Corner {
     glm::dvec2 barycentrics;
 };
 
-/// A convex polygon. Each of the five clipping planes adds at most one corner to a triangle.
-struct Polygon {
-    std::array<Corner, 16> corners;
-    size_t count = 0;
-};
+using Polygon = std::vector<Corner>;
 
 struct Snapped {
     int64_t x, y;
@@ -41,16 +37,16 @@ bool is_top_or_left(const Snapped& from, const Snapped& to) {
 template <class Distance>
 Polygon cut(const Polygon& polygon, Distance inside) {
     Polygon kept;
-    for (size_t i = 0; i < polygon.count; ++i) {
-        Corner in = polygon.corners[i], out = polygon.corners[(i + 1) % polygon.count];
+    for (size_t i = 0; i < polygon.size(); ++i) {
+        Corner in = polygon[i], out = polygon[(i + 1) % polygon.size()];
         const bool starts_inside = inside(in.clip) >= 0.0;
-        if (starts_inside) kept.corners.at(kept.count++) = in;
+        if (starts_inside) kept.push_back(in);
         if (starts_inside == (inside(out.clip) >= 0.0)) continue;
         // Always from the inside outward, so that both triangles of an edge find the same point.
         if (!starts_inside) std::swap(in, out);
         const double t = inside(in.clip) / (inside(in.clip) - inside(out.clip));
-        kept.corners.at(kept.count++) = {glm::mix(in.clip, out.clip, t),
-                                         glm::mix(in.barycentrics, out.barycentrics, t)};
+        kept.push_back(
+            {glm::mix(in.clip, out.clip, t), glm::mix(in.barycentrics, out.barycentrics, t)});
     }
     return kept;
 }
@@ -61,46 +57,46 @@ public:
         : call_(call),
           view_(call.view),
           drawn_(call.geometry.instances[instance]),
-          source_(call.scene.instances[instance]) {}
-
-    void draw(uint32_t primitive, uint32_t id) const {
-        Polygon polygon{.count = drawn_.corners};
-        for (size_t k = 0; k < polygon.count; ++k) {
-            const size_t vertex = polygon.count == 1
-                                      ? primitive
-                                      : source_.mesh.indices[primitive * polygon.count + k];
-            const DVec3 offset =
-                glm::dmat4x3(source_.to_world) * glm::dvec4(source_.mesh.positions[vertex], 1.0) -
-                DVec3(view_.eye);
-            polygon.corners[k] = {offset * glm::dmat3(view_.right, view_.down, view_.forward),
-                                  {k == 1, k == 2}};
-        }
-        if (polygon.count < 3) return draw_stroke(polygon, id);
-
-        polygon = clipped(polygon);
-        for (size_t k = 2; k < polygon.count; ++k) {
-            draw_triangle({snapped(polygon.corners[0]), snapped(polygon.corners[k - 1]),
-                           snapped(polygon.corners[k])},
-                          primitive, id);
-        }
+          source_(call.scene.instances[instance]),
+          to_clip_(source_.to_world) {
+        to_clip_[3] -= DVec3(view_.eye);
+        to_clip_ = glm::transpose(glm::dmat3(view_.right, view_.down, view_.forward)) * to_clip_;
     }
 
-private:
-    Polygon clipped(Polygon polygon) const {
-        const double near = view_.orthographic ? 0.0 : 1e-30;
-        const auto reach = [&](DVec3 p) {
-            return guard_band_pixels * (view_.orthographic ? 1.0 : p.z);
+    void draw(uint32_t primitive, uint32_t id) const {
+        const size_t count = drawn_.corners;
+        std::array<Corner, 3> corners{};
+        for (size_t k = 0; k < count; ++k) {
+            const size_t vertex =
+                count == 1 ? primitive : source_.mesh.indices[primitive * count + k];
+            corners[k] = {to_clip_ * glm::dvec4(source_.mesh.positions[vertex], 1.0),
+                          {k == 1, k == 2}};
+        }
+        if (count < 3) return draw_stroke(corners[0].clip, corners[1].clip, id);
+
+        const auto draw_fan = [&](std::span<const Corner> polygon) {
+            for (size_t k = 2; k < polygon.size(); ++k)
+                draw_triangle({snapped(polygon[0]), snapped(polygon[k - 1]), snapped(polygon[k])},
+                              primitive, id);
         };
         const auto fits = [&](const Corner& corner) {
             const DVec3 p = corner.clip;
-            return p.z >= near && std::max(std::abs(p.x), std::abs(p.y)) <= reach(p);
+            return p.z >= near() && std::max(std::abs(p.x), std::abs(p.y)) <= reach(p);
         };
-        if (std::all_of(polygon.corners.begin(), polygon.corners.begin() + 3, fits)) return polygon;
+        if (std::ranges::all_of(corners, fits)) return draw_fan(corners);
+        draw_fan(clipped({corners.begin(), corners.end()}));
+    }
+
+private:
+    double near() const { return view_.orthographic ? 0.0 : 1e-30; }
+    double reach(DVec3 p) const { return guard_band_pixels * (view_.orthographic ? 1.0 : p.z); }
+
+    Polygon clipped(Polygon polygon) const {
         for (const int axis : {0, 1}) {
             polygon = cut(polygon, [&](DVec3 p) { return reach(p) - p[axis]; });
             polygon = cut(polygon, [&](DVec3 p) { return reach(p) + p[axis]; });
         }
-        return cut(polygon, [&](DVec3 p) { return p.z - near; });
+        return cut(polygon, [&](DVec3 p) { return p.z - near(); });
     }
 
     Snapped snapped(const Corner& corner) const {
@@ -158,11 +154,10 @@ private:
     }
 
     /// The shapes of points and lines are a matter of definition, which all paths share.
-    void draw_stroke(const Polygon& stroke, uint32_t id) const {
+    void draw_stroke(DVec3 first, DVec3 second, uint32_t id) const {
         Footprint f;
-        const DVec3 first = stroke.corners[0].clip;
-        if (stroke.count == 1 ? !set_up_point(view_, first, drawn_.point_radius, f)
-                              : !set_up_line(view_, first, stroke.corners[1].clip, f))
+        if (drawn_.corners == 1 ? !set_up_point(view_, first, drawn_.point_radius, f)
+                                : !set_up_line(view_, first, second, f))
             return;
         for (int32_t y = f.rect.y0; y <= f.rect.y1; ++y) {
             for (int32_t x = f.rect.x0; x <= f.rect.x1; ++x) {
@@ -185,6 +180,7 @@ private:
     const View& view_;
     const DrawnMesh& drawn_;
     const InstanceView& source_;
+    glm::dmat4x3 to_clip_;
 };
 
 }  // namespace
