@@ -14,3 +14,6 @@ target_link_libraries(triptych_mesa PUBLIC triptych_render PRIVATE ${CMAKE_DL_LI
 
 add_executable(llvmpipe_peer llvmpipe_peer.cpp)
 target_link_libraries(llvmpipe_peer PRIVATE triptych_mesa)
+
+add_executable(raster_frame_benchmark raster_frame_benchmark.cpp)
+target_link_libraries(raster_frame_benchmark PRIVATE triptych_render)

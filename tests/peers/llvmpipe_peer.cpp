@@ -4,32 +4,19 @@
 
 #include <fmt/format.h>
 
-#include <span>
-#include <sstream>
-
 #include "kernels/core/error.h"
 #include "render/backend/paths.h"
 #include "render/bench/bench_scene.h"
 #include "render/bench/visibility_benchmark.h"
-#include "render/import/import.h"
 #include "render/raster/visibility_renderer.h"
 #include "tests/peers/mesa/context.h"
 #include "tests/peers/mesa/gl_scene.h"
+#include "tests/peers/raster_view.h"
 
 namespace triptych::test {
 namespace {
 
-constexpr uint32_t width = 1920, height = 1080;
-
 using Draw = std::function<void(const Camera&)>;
-
-DVec3 parse_point(const char* text) {
-    DVec3 point;
-    char comma = 0;
-    if (!(std::istringstream(text) >> point.x >> comma >> point.y >> comma >> point.z))
-        throw Error(fmt::format("'{}' is not X,Y,Z", text));
-    return point;
-}
 
 /// Takes turns and keeps each side's best median, so that other load favours neither.
 void race(const char* label, const Camera& camera, const Draw& ours, const Draw& theirs) {
@@ -89,26 +76,12 @@ void compare_textured(const Scene& source, const Camera& start, GlShading shadin
         },
         [&](const Camera& camera) { theirs.draw(camera_view(camera, *scene, width, height)); });
 
-    const ByteImage picture = theirs.read();
-    double error = 0.0;
-    for (size_t i = 0; i < picture.pixels.size(); ++i)
-        error += average(glm::abs(Vec3(picture.pixels[i]) - Vec3(our_picture.pixels[i])));
-    fmt::print("; mean difference {:.2f} of 255\n",
-               error / static_cast<double>(picture.pixels.size()));
+    fmt::print("; mean difference {:.2f} of 255\n", mean_difference(theirs.read(), our_picture));
 }
 
-void run(std::span<char*> arguments) {
-    if (arguments.size() != 1 && arguments.size() != 4 && arguments.size() != 5)
-        throw Error("usage: llvmpipe_peer SCENE [EYE TARGET FOV [GRID]]");
+void run(const std::shared_ptr<const Scene>& scene, const Camera& camera) {
     const std::string peer = start_llvmpipe();
     if (peer.empty()) throw Error("Mesa's EGL is not installed");
-    std::shared_ptr<const Scene> scene = load_scene(arguments[0]).scene;
-    if (arguments.size() == 5) scene = repeat_on_grid(*scene, std::stoul(arguments[4]));
-    Camera camera = default_camera(*scene, scene->up, double{width} / height);
-    if (arguments.size() >= 4)
-        camera = {parse_point(arguments[1]), parse_point(arguments[2]), up_vector(scene->up),
-                  std::stod(arguments[3])};
-
     fmt::print("{}, {} triangles; {}; {}\n", scene->name, scene->count(Topology::triangles),
                probe_path(Path::cpu).description, peer);
     compare_visibility(bare_geometry(*scene), camera);
@@ -121,10 +94,6 @@ void run(std::span<char*> arguments) {
 }  // namespace triptych::test
 
 int main(int count, char** arguments) {
-    try {
-        triptych::test::run(std::span(arguments, count).subspan(1));
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 1;
-    }
+    return triptych::test::run_on_view({arguments, static_cast<size_t>(count)},
+                                       triptych::test::run);
 }
