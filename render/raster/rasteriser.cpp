@@ -1,6 +1,9 @@
 #include "render/raster/rasteriser.h"
 
+#include <tbb/task_arena.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "kernels/core/error.h"
 #include "render/raster/frame_renderer.h"
@@ -60,8 +63,16 @@ public:
         picture_.settings = settings;
         picture_.camera = camera;
         picture_.call.culling = settings.raster.culling;
-        if (settings.aov == Aov::color)
-            picture_.lighting = lighting_.prepare(settings, picture_.call, camera);
+        if (settings.aov == Aov::color) {
+            const auto prepare = [&] {
+                picture_.lighting = lighting_.prepare(settings, picture_.call, camera);
+            };
+            const bool limited =
+                settings.threads > 0 &&
+                std::cmp_less(settings.threads, tbb::this_task_arena::max_concurrency());
+            limited ? tbb::task_arena(static_cast<int>(settings.threads)).execute(prepare)
+                    : prepare();
+        }
         stage_totals_ = processor_->finish();
         frame_count_ = 0;
         seconds_ = 0.0;

@@ -20,6 +20,7 @@ void SceneLighting::set_scene(const SceneTables& tables, const Meshlets& meshlet
 void SceneLighting::set_environment(const EnvironmentSource& source) {
     if (!environment_.update(source)) return;
     prepared_.reset();
+    environment_placed_ = false;
     volume_ = {};
 }
 
@@ -29,16 +30,18 @@ Lighting SceneLighting::prepare(const Settings& settings, const DrawCall& call,
     const bool has_surfaces = tables_->view().triangle_count > 0 && bounds.diagonal() > 0.0f;
     const bool has_volume = settings.raster.ambient_occlusion && has_surfaces;
     if (!prepared_ || (has_volume && !voxels_)) {
-        const bool new_environment = !prepared_;
         tbb::parallel_invoke(
             [&] {
-                if (new_environment) prepared_.emplace(environment_.map());
+                if (!prepared_) prepared_.emplace(environment_.map());
             },
             [&] {
                 if (has_volume && !voxels_) voxels_.emplace(*tables_, *meshlets_, scene_lamps_);
             });
+    }
+    if (!environment_placed_) {
         backdrop_texels_.assign(processor_, environment_.map().image().pixels);
         blurred_words_.assign(processor_, prepared_->words());
+        environment_placed_ = true;
     }
     EnvironmentView backdrop = oriented(environment_.map().view(), settings);
     backdrop.texels = backdrop_texels_.data();

@@ -32,6 +32,7 @@ private:
     std::vector<Lamp> scene_lamps_;
     EnvironmentCache environment_;
     std::optional<PreparedEnvironment> prepared_;
+    bool environment_placed_ = false;
     std::optional<Voxels> voxels_;
     LightVolume volume_;
     EnvironmentView baked_for_;

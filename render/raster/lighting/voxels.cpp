@@ -139,8 +139,9 @@ private:
 
     /// Rows of spots along the longest edge, a third of a cell apart, each with its share.
     template <class Visit>
-    static void for_each_spot(std::array<Vec3, 3> p, float area, Visit&& visit) {
-        constexpr float spots_per_cell = 3.0f;
+    void for_each_spot(std::array<Vec3, 3> p, float area, Visit&& visit) {
+        // A heap of triangles that each span the scene would otherwise take minutes.
+        const float spots_per_cell = 3.0f / static_cast<float>(1 + (spots_ >> 22));
         const auto edge = [&](int k) { return glm::distance(p[(k + 1) % 3], p[(k + 2) % 3]); };
         const int apex = edge(0) >= max_of(edge(1), edge(2)) ? 0 : edge(1) >= edge(2) ? 1 : 2;
         const float length = edge(apex);
@@ -150,6 +151,7 @@ private:
             const float t = (static_cast<float>(row) + 0.5f) / static_cast<float>(rows);
             const Vec3 from = glm::mix(p[0], p[1], t), to = glm::mix(p[0], p[2], t);
             const int spots = 1 + static_cast<int>(t * length * spots_per_cell);
+            spots_ += spots - 1;
             for (int i = 0; i < spots; ++i)
                 visit(
                     glm::mix(from, to, (static_cast<float>(i) + 0.5f) / static_cast<float>(spots)),
@@ -164,6 +166,7 @@ private:
     std::vector<Contents> cells_;
     const InstanceView* instance_ = nullptr;
     bool glows_ = false;
+    size_t spots_ = 0;  ///< Beyond the first of each row.
 };
 
 uint32_t wall_positions(const Contents& contents) {
