@@ -41,7 +41,7 @@ public:
 
     template <class T>
     T read() {
-        return load<T>(take(sizeof(T)).data(), order_);
+        return load<T>(&take(sizeof(T)).front(), order_);
     }
 
     std::string_view rest() const { return rest_; }

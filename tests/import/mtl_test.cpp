@@ -125,8 +125,8 @@ TEST_F(Mtl, LibraryNamesMayHaveSpacesOrShareALine) {
 }
 
 TEST_F(Mtl, AGreyBumpMapIsHeightsAndAColouredOneNormals) {
-    std::vector<Rgba8> ramp;
-    for (int x = 0; x < 128; ++x) ramp.emplace_back(2 * x, 2 * x, 2 * x, 255);
+    std::vector<Rgba8> ramp(128);
+    for (int x = 0; x < 128; ++x) ramp[x] = Rgba8(2 * x, 2 * x, 2 * x, 255);
     write_picture("model/h.png", ramp);
     write_picture("model/n.png", {Rgba8(100, 128, 250, 255)});
 

@@ -1,7 +1,5 @@
 #include "render/import/assimp/assimp_materials.h"
 
-#include <assimp/scene.h>
-
 #include "render/image/image_file.h"
 
 namespace triptych {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/import/common/classic_material.h"
+#include <assimp/scene.h>
 
-struct aiScene;
+#include "render/import/common/classic_material.h"
 
 namespace triptych {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/import/common/context.h"
+#include <assimp/scene.h>
 
-struct aiScene;
+#include "render/import/common/context.h"
 
 namespace triptych {
 

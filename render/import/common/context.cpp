@@ -105,7 +105,9 @@ uint32_t choose(std::span<const std::string> names, std::string_view wanted,
     size_t index = std::ranges::find(names, wanted) - names.begin();
     if (index < names.size()) return index;
     const char* end = wanted.data() + wanted.size();
-    if (std::from_chars(wanted.data(), end, index).ptr == end && index < names.size()) return index;
+    if (std::from_chars(wanted.data(), wanted.data() + wanted.size(), index).ptr == end &&
+        index < names.size())
+        return index;
     throw Error(fmt::format("no {} {}; the file has {}", kind, in_quotes(wanted),
                             names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))));
 }

@@ -25,8 +25,9 @@ bool parse_whole(std::string_view word, char decimal_point, double& value) {
     const char* end = word.data() + word.size();
     const auto format = fast_float::chars_format::general | fast_float::chars_format::fortran |
                         fast_float::chars_format::allow_leading_plus;
-    const auto result = fast_float::from_chars_advanced(
-        word.data(), end, value, fast_float::parse_options(format, decimal_point));
+    const auto result =
+        fast_float::from_chars_advanced(word.data(), word.data() + word.size(), value,
+                                        fast_float::parse_options(format, decimal_point));
     return !word.empty() && result.ptr == end;
 }
 
@@ -114,7 +115,9 @@ bool TextCursor::at_number() const {
 }
 
 void TextCursor::fail(std::string_view cause) const {
-    throw Error(fmt::format("line {}: {}", std::count(file_.data(), at_, newline_) + 1, cause));
+    throw Error(fmt::format("line {}: {}",
+                            std::ranges::count(file_.substr(0, at_ - file_.data()), newline_) + 1,
+                            cause));
 }
 
 void TextCursor::expected(std::string_view what) const {

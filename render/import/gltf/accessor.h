@@ -26,7 +26,8 @@ struct Accessor {
     template <class T>
     std::vector<T> read(std::span<const uint32_t> selection = {}) const {
         std::vector<T> values = large_vector<T>(selection.empty() ? count : selection.size());
-        read_floats(reinterpret_cast<float*>(values.data()), sizeof(T) / sizeof(float), selection);
+        constexpr size_t float_bytes = sizeof(float);
+        read_floats(reinterpret_cast<float*>(values.data()), sizeof(T) / float_bytes, selection);
         return values;
     }
 
