@@ -142,6 +142,20 @@ TEST_F(Loading, OtherFormatsComeThroughAssimp) {
     EXPECT_THAT(refusal("a.off", "OFF\n900000000 1 0\n0 0 0\n"), HasSubstr("claims more"));
 }
 
+TEST_F(Loading, ColladaWhoseOnlyCoordinatesAreSetOne) {
+    const LoadedScene loaded = load("a.dae", R"(<COLLADA version="1.4.1"><library_geometries>
+        <geometry id="g"><mesh><source id="s"><float_array id="a" count="9">1 0 0 0 1 0 0 0 1</float_array>
+        <technique_common><accessor source="#a" count="3" stride="3"><param name="X"/>
+        <param name="Y"/><param name="Z"/></accessor></technique_common></source>
+        <vertices id="v"><input semantic="POSITION" source="#s"/></vertices><triangles count="1">
+        <input semantic="VERTEX" source="#v" offset="0"/>
+        <input semantic="TEXCOORD" source="#s" offset="0" set="1"/><p>0 1 2</p></triangles></mesh>
+        </geometry></library_geometries><library_visual_scenes><visual_scene id="w"><node>
+        <instance_geometry url="#g"/></node></visual_scene></library_visual_scenes>
+        <scene><instance_visual_scene url="#w"/></scene></COLLADA>)");
+    EXPECT_THAT(first_mesh(loaded).uvs[0], ElementsAre(Vec2(1, 1), Vec2(0, 0), Vec2(0, 1)));
+}
+
 TEST_F(Loading, AChildProcessMayCrashOrBeCancelled) {
     Progress progress;
     const ImportContext context("a.fbx", {&progress});

@@ -4,6 +4,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
 
@@ -51,6 +52,17 @@ void number_embedded_textures(const aiScene& scene) {
     }
 }
 
+/// The exporter stops at the first set that a mesh lacks, and frees the later ones twice. Each gap
+/// gets a copy of the set after it, so that materials still find theirs by number.
+template <class T>
+void fill_gaps(std::span<T*> sets, unsigned vertex_count) {
+    for (size_t i = sets.size() - 1; i > 0; --i) {
+        if (!sets[i] || sets[i - 1]) continue;
+        sets[i - 1] = new T[vertex_count];
+        std::copy_n(sets[i], vertex_count, sets[i - 1]);
+    }
+}
+
 /// The scene, followed by the number of its morph targets, which the format drops too.
 std::string convert_to_binary(const std::string& file) {
     Assimp::Importer importer;
@@ -71,6 +83,10 @@ std::string convert_to_binary(const std::string& file) {
     }
     if (!scene->mRootNode || !scene->HasMeshes()) throw Error("the file has nothing to draw");
     number_embedded_textures(*scene);
+    for (aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+        fill_gaps<aiVector3D>(mesh->mTextureCoords, mesh->mNumVertices);
+        fill_gaps<aiColor4D>(mesh->mColors, mesh->mNumVertices);
+    }
 
     Assimp::Exporter exporter;
     const aiExportDataBlob* blob = exporter.ExportToBlob(scene, "assbin");
