@@ -50,9 +50,7 @@ struct SmoothEdges {
     template <class F>
     TRIPTYCH_HOST_DEVICE void run(int32_t x, int32_t y) const {
         for_each_edge_pixel<F>(frame, x, y, [&](int32_t column) {
-            const int32_t index = y * frame.width + column;
-            frame.prefetch_below(frame.colors, column, y);
-            frame.prefetch_below(smoothed_colors, column, y);
+            const int32_t index = frame.index_and_prefetch(smoothed_colors, column, y);
             FrameImage::aligned(smoothed_colors[index]) =
                 smoothed({column, y}, FrameImage::aligned(frame.colors[index]));
         });
@@ -132,9 +130,7 @@ struct KeepSmoothedEdges {
     template <class F>
     TRIPTYCH_HOST_DEVICE void run(int32_t x, int32_t y) const {
         for_each_edge_pixel<F>(frame, x, y, [&](int32_t column) {
-            const int32_t index = y * frame.width + column;
-            frame.prefetch_below(frame.colors, column, y);
-            frame.prefetch_below(smoothed_colors, column, y);
+            const int32_t index = frame.index_and_prefetch(smoothed_colors, column, y);
             FrameImage::aligned(frame.colors[index]) = FrameImage::aligned(smoothed_colors[index]);
         });
     }

@@ -15,14 +15,17 @@ struct FrameImage {
     int32_t width = 0;
     int32_t height = 0;
 
-    /// Edges mostly go on in the next rows, where a CPU would otherwise wait for each colour.
-    TRIPTYCH_HOST_DEVICE void prefetch_below([[maybe_unused]] const Vec4* image,
-                                             [[maybe_unused]] int32_t x,
-                                             [[maybe_unused]] int32_t y) const {
+    /// A pixel's index. Edges mostly go on in the next rows, where a CPU would otherwise wait for
+    /// each colour, here and in `other`.
+    TRIPTYCH_HOST_DEVICE int32_t index_and_prefetch([[maybe_unused]] const Vec4* other, int32_t x,
+                                                    int32_t y) const {
 #ifndef __CUDA_ARCH__
-        for (int32_t row = y + 1; row < min_of(y + 3, height); ++row)
-            __builtin_prefetch(image + row * width + x);
+        for (int32_t row = y + 1; row < min_of(y + 3, height); ++row) {
+            __builtin_prefetch(colors + row * width + x);
+            __builtin_prefetch(other + row * width + x);
+        }
 #endif
+        return y * width + x;
     }
 
     /// Colours are stored in one instruction, which the alignment of Vec4 alone would not allow.

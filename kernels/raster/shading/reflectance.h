@@ -98,7 +98,7 @@ struct Reflectance {
         const F visibility = F(0.5f) / (cos_i * stretched(cos_o) + cos_o * stretched(cos_i));
         const F grazing = clamp_to_unit(F(1.0f) - dot(point.to_eye, half));
         const Triple<F> fresnel = blend(f0, Triple<F>(f90), square(square(grazing)) * grazing);
-        const Triple<F> lobe = fresnel * (facets * visibility * cos_i * inv_pi);
+        Triple<F> lobe = fresnel * (facets * visibility * cos_i * inv_pi);
         if (lamp.half_sides[0] == Vec3(0.0f)) return lobe;
 
         const F shaped = clamp_to_unit(F(1.5f) - alpha * 2.0f / incidence.spread);

@@ -73,6 +73,7 @@ inline Mask operator>(const Floats& a, const Floats& b) { return b < a; }
 inline Mask operator>=(const Floats& a, const Floats& b) { return b <= a; }
 inline Floats min_of(const Floats& a, const Floats& b) { return hn::Min(a.raw, b.raw); }
 inline Floats max_of(const Floats& a, const Floats& b) { return hn::Max(a.raw, b.raw); }
+inline Floats square(const Floats& a) { return a * a; }
 inline Floats abs_of(const Floats& a) { return hn::Abs(a.raw); }
 inline Floats sqrt_of(const Floats& a) { return hn::Sqrt(a.raw); }
 inline Floats floor_of(const Floats& a) { return hn::Floor(a.raw); }

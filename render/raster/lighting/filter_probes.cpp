@@ -5,6 +5,9 @@
 namespace triptych::raster {
 namespace {
 
+/// Shares of the open sky.
+constexpr float indoors = 0.12f, outdoors = 0.3f;
+
 void add(Probe& sum, const Probe& probe, float share) {
     sum = {sum.sky + probe.sky * share, sum.bounced + probe.bounced * share,
            sum.weight + probe.weight * share, sum.bounced_from + probe.bounced_from * share};
@@ -58,7 +61,7 @@ void discard_hollows(const Voxels& voxels, std::vector<Probe>& probes) {
 void fill_solid_cells(const Voxels& voxels, float open_sky, std::vector<Probe>& probes,
                       std::vector<Probe>& spare) {
     constexpr int32_t passes = 4;
-    constexpr float outdoors = 0.3f, into_walls = 1e-7f, decay = 0.05f, faint = 0.03f;
+    constexpr float into_walls = 1e-7f, decay = 0.05f, faint = 0.03f;
     const std::array<int32_t, 6> offsets = neighbour_offsets(voxels);
     std::vector<Probe> spread = probes;
     for (int32_t pass = 0; pass < passes; ++pass) {
@@ -79,11 +82,48 @@ void fill_solid_cells(const Voxels& voxels, float open_sky, std::vector<Probe>& 
     }
 }
 
+/// Voxels close the gaps that curtains, railings and arches leave, so some light is let through
+/// them, but only between places that both see little sky.
+void seep_indoors(const Voxels& voxels, float open_sky, std::vector<Probe>& probes,
+                  std::vector<Probe>& spare) {
+    constexpr int32_t passes = 4;
+    const std::array<int32_t, 6> offsets = neighbour_offsets(voxels);
+    const auto is_indoors = [&](const Probe& probe) {
+        return probe.sky.w < indoors * open_sky * probe.weight;
+    };
+    for (int32_t pass = 0; pass < passes; ++pass) {
+        update_probes(voxels, probes, spare, [&](int32_t i) {
+            if (!is_indoors(probes[i])) return probes[i];
+            Probe sum, mean;
+            add(sum, probes[i], 2.0f / probes[i].weight);
+            for (const int32_t offset : offsets) {
+                const Probe& other = probes[i + offset];
+                if (is_indoors(other))
+                    add(sum, other, (other.weight > 0.5f ? 1.0f : 0.5f) / other.weight);
+            }
+            add(mean, sum, probes[i].weight / sum.weight);
+            return mean;
+        });
+    }
+}
+
 }  // namespace
+
+std::vector<uint32_t> outer_walls(const Voxels& voxels, float open_sky,
+                                  const std::vector<Probe>& probes) {
+    const std::array<int32_t, 6> offsets = neighbour_offsets(voxels);
+    std::vector<uint32_t> walls(probes.size());
+    for (const SolidVoxel& voxel : voxels.solids) {
+        const int32_t i = voxels.index(voxel.cell);
+        for (const int32_t offset : offsets) {
+            if (probes[i + offset].sky.w > outdoors * open_sky) walls[i] = voxels.walls[i];
+        }
+    }
+    return walls;
+}
 
 void filter_probes(const Voxels& voxels, float open_sky, std::vector<Probe>& probes) {
     constexpr int32_t passes_outdoors = 2, passes_indoors = 9;
-    constexpr float indoors = 0.12f;
     const std::array<int32_t, 6> offsets = neighbour_offsets(voxels);
     discard_hollows(voxels, probes);
     std::vector<Probe> spare = probes;
@@ -102,6 +142,7 @@ void filter_probes(const Voxels& voxels, float open_sky, std::vector<Probe>& pro
     }
 
     fill_solid_cells(voxels, open_sky, probes, spare);
+    seep_indoors(voxels, open_sky, probes, spare);
 }
 
 }  // namespace triptych::raster

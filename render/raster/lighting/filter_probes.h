@@ -9,4 +9,9 @@ namespace triptych::raster {
 /// near geometry that have no light of their own a faint copy of their neighbours'.
 void filter_probes(const Voxels& voxels, float open_sky, std::vector<Probe>& probes);
 
+/// The walls that have open sky next to them. Keeping to one side of any other is not worth the
+/// step in brightness that it can leave.
+std::vector<uint32_t> outer_walls(const Voxels& voxels, float open_sky,
+                                  const std::vector<Probe>& probes);
+
 }  // namespace triptych::raster

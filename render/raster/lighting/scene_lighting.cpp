@@ -3,6 +3,7 @@
 #include <tbb/parallel_invoke.h>
 
 #include "render/raster/lighting/bake_probes.h"
+#include "render/raster/lighting/filter_probes.h"
 #include "render/raster/lighting/lamps.h"
 
 namespace triptych::raster {
@@ -72,12 +73,13 @@ void SceneLighting::bake_volume(const EnvironmentView& backdrop, std::span<const
         return;
     const BakedProbes baked =
         bake_probes(*voxels_, prepared_->view(prepared_->words().data(), backdrop), lamps);
-    volume_ = {.probes = probes_.assign(processor_, baked.probes),
-               .walls = walls_.assign(processor_, voxels_->walls),
-               .size = voxels_->size,
-               .origin = voxels_->origin,
-               .spacing = voxels_->spacing,
-               .open_sky = baked.open_sky};
+    volume_ = {
+        .probes = probes_.assign(processor_, baked.probes),
+        .walls = walls_.assign(processor_, outer_walls(*voxels_, baked.open_sky.w, baked.probes)),
+        .size = voxels_->size,
+        .origin = voxels_->origin,
+        .spacing = voxels_->spacing,
+        .open_sky = baked.open_sky};
     baked_for_ = backdrop;
 }
 
