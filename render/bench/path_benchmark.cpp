@@ -113,7 +113,7 @@ void time_sweep(Backend& backend, const Settings& settings, Seconds budget, Path
     for (auto& [name, series] : stages) run.stages.push_back(summarise(name, std::move(series)));
     run.primitives_per_second = primitives / seconds;
     run.samples_per_second =
-        pixel_count(settings) * target_samples(settings) / (run.frame.median_ms * 1e-3);
+        pixel_count(settings) * backend.statistics().samples / (run.frame.median_ms * 1e-3);
 }
 
 std::pair<PathRun, FloatImage> measure(const PathBenchmark& benchmark, const Settings& full,

@@ -139,7 +139,7 @@ std::string verdict(const Difference& difference) {
     if (difference.largest == 0.0 && difference.agrees) return "identical";
     const std::string brightness = fmt::format("brightness {:+.2f}% ± {:.2f}%",
                                                100 * difference.bias, 100 * difference.bias_noise);
-    if (difference.agrees) return fmt::format("agree within noise ({})", brightness);
+    if (difference.agrees) return fmt::format("agree ({})", brightness);
     return fmt::format("differ ({}; {:.0f}% of the area beyond noise)", brightness,
                        100 * difference.differing_share);
 }

@@ -16,7 +16,7 @@ void draw_verdict(const Viewer& viewer) {
     if (!comparison.difference()) return remark("Waiting for a full picture from both sides…");
 
     const Difference& difference = *comparison.difference();
-    const char* outcome = difference.largest == 0.0 ? "Identical" : "Agree within noise";
+    const char* outcome = difference.largest == 0.0 ? "Identical" : "They agree";
     value_row("Verdict", difference.agrees ? outcome : "They differ",
               difference.agrees ? theme::good : theme::bad);
     value_row("Brightness, left to right", fmt::format("{:+.2f}% ± {:.2f}%", 100 * difference.bias,

@@ -6,6 +6,7 @@
 #include "app/window/panels/panels.h"
 #include "app/window/panels/widgets.h"
 #include "render/core/files.h"
+#include "render/session/export/still.h"
 
 namespace triptych::window {
 namespace {
@@ -42,7 +43,7 @@ void draw_export_tab(Viewer& viewer) {
         format = static_cast<FileFormat>(*clicked);
     draw_size(viewer);
     switch_row("Transparent background", viewer.settings.transparent);
-    if (button(fmt::format("Render at {} spp and save", target_samples(viewer.settings)), 1.0f,
+    if (button(fmt::format("Render at {} spp and save", final_samples(viewer.settings)), 1.0f,
                true))
         export_picture(viewer);
 

@@ -6,6 +6,7 @@
 #include "app/window/panels/widgets.h"
 #include "render/backend/paths.h"
 #include "render/core/files.h"
+#include "render/session/export/still.h"
 #include "render/session/text.h"
 
 namespace triptych::window {
@@ -84,7 +85,7 @@ void draw_route(const Pane& pane) {
 void draw_progress(const Viewer& viewer) {
     const SessionStatus& status = viewer.pane.status();
     const Statistics& statistics = status.statistics;
-    const uint32_t target = target_samples(viewer.settings);
+    const uint32_t target = final_samples(viewer.settings);
     const bool counting = status.at_full_size && !status.preparing;
     std::string state =
         counting ? fmt::format("{:.0f} / {} samples", std::floor(statistics.samples), target)

@@ -9,6 +9,7 @@
 #include "render/backend/host_film.h"
 #include "render/backend/paths.h"
 #include "render/core/files.h"
+#include "render/raster/rasteriser.h"
 #include "render/session/export/saved_view.h"
 #include "render/session/settings/names.h"
 
@@ -38,7 +39,7 @@ Statistics accumulate(Backend& backend, const Settings& settings, std::optional<
     Statistics statistics = backend.statistics();
     for (bool out_of_time = false; !statistics.finished && !out_of_time;) {
         const double time_used = limit ? clock.elapsed() / *limit : 0.0;
-        progress.report(stage, std::max(statistics.samples / target_samples(settings), time_used));
+        progress.report(stage, std::max(statistics.samples / final_samples(settings), time_used));
         // Passes grow long as a picture converges, so the deadline is approached sample by sample.
         constexpr double final_stretch = 0.75;
         if (time_used < final_stretch) {
@@ -78,6 +79,11 @@ void write_linear(Backend& backend, const Still& still, ImageExtras extras, Prog
 }
 
 }  // namespace
+
+uint32_t final_samples(const Settings& settings) {
+    const uint32_t wanted = target_samples(settings);
+    return settings.mode == Mode::raster ? std::min(wanted, max_raster_frames) : wanted;
+}
 
 void check_destination(const fs::path& file) {
     const fs::path folder = fs::absolute(file).parent_path();

@@ -20,6 +20,9 @@ struct Still {
     bool layers = false;                ///< For EXR: also depth, normal, albedo and so on.
 };
 
+/// The samples per pixel at which a picture is finished; the rasteriser stops short of many.
+uint32_t final_samples(const Settings& settings);
+
 /// Throws Error if the file could not be written, which is better learnt before a long render.
 void check_destination(const std::filesystem::path& file);
 
