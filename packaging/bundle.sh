@@ -33,7 +33,7 @@ add_notice() {
     printf '%-30s %-12s %s\n' "$package" "$(field "$1" version)" "$(field "$1" license)" \
         >>"$notices/THIRD-PARTY.txt"
     for texts in "$(field "$1" extracted_package_dir)/info/licenses" \
-        "$environment/share/licenses/$package"; do
+        "$environment/$(grep -om 1 'share/licenses/[^/"]*' "$1" || echo none)"; do
         [[ -d $texts ]] && cp -rL "$texts" "$notices/licenses/$package" && return
     done
     echo "bundle.sh: $package comes without the text of its licence" >&2
