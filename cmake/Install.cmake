@@ -3,10 +3,14 @@
 include(CMakePackageConfigHelpers)
 
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_target_properties(triptych PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
+set(run_path $ORIGIN/${to_libraries})
+if(DEFINED ENV{CONDA_PREFIX})
+    list(APPEND run_path $ENV{CONDA_PREFIX}/lib)  # Where the other libraries stay.
+endif()
+set_target_properties(triptych triptych_render PROPERTIES INSTALL_RPATH "${run_path}")
 install(TARGETS triptych COMPONENT program)
 if(TRIPTYCH_VIEWER)
-    set_target_properties(triptych_window PROPERTIES INSTALL_RPATH $ORIGIN)
+    set_target_properties(triptych_window PROPERTIES INSTALL_RPATH "${run_path}")
     install(TARGETS triptych_window LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT program)
 endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/triptych COMPONENT program)
