@@ -8,6 +8,7 @@
 #include <set>
 
 #include "render/backend/paths.h"
+#include "render/session/gpu_turn.h"
 #include "render/session/settings/names.h"
 
 namespace triptych {
@@ -48,6 +49,7 @@ double render_frame(Backend& backend, const Settings& settings, const Progress& 
     backend.restart(settings);
     do {
         progress.throw_if_cancelled();
+        const GpuTurn turn(settings.path);
         backend.advance(Seconds(0.1));
     } while (!backend.statistics().finished);
     return clock.milliseconds();

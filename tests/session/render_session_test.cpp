@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/core/error.h"
-#include "render/import/import.h"
+#include "render/session/gpu_turn.h"
 #include "tests/support/process.h"
 
 namespace triptych::test {
@@ -153,6 +153,20 @@ TEST_F(Session, TheCpuNeverWritesToDeviceMemoryOrPastTheEnd) {
         EXPECT_TRUE(session.recall());
     }
     EXPECT_EQ(memory.front(), Rgba8(0));
+}
+
+TEST_F(Session, ItLeavesTheGpuAloneDuringAnotherThreadsTurn) {
+    session.request(request);
+    show_until_asleep();
+    {
+        const GpuTurn turn(Path::gpu);
+        request.settings.seed = 1;
+        session.request(request);
+        std::this_thread::sleep_for(Seconds(0.05));
+        EXPECT_EQ(script.advances, 5);
+    }
+    show_until_asleep();
+    EXPECT_EQ(shown.x, 1);
 }
 
 TEST_F(Session, AnErrorIsReportedAndTheNextRequestRecovers) {

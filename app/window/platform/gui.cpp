@@ -66,7 +66,8 @@ bool Gui::unsettled() const {
 bool Gui::covers(Vec2 position) const {
     ImGuiWindow* hovered = nullptr;
     ImGui::FindHoveredWindowEx({position.x, position.y}, true, &hovered, nullptr);
-    return hovered != nullptr || !ImGui::GetCurrentContext()->OpenPopupStack.empty();
+    return (hovered != nullptr && hovered->Active) ||
+           !ImGui::GetCurrentContext()->OpenPopupStack.empty();
 }
 
 bool Gui::is_typing() const {

@@ -11,6 +11,7 @@
 #include "render/core/files.h"
 #include "render/raster/rasteriser.h"
 #include "render/session/export/saved_view.h"
+#include "render/session/gpu_turn.h"
 #include "render/session/settings/names.h"
 
 namespace triptych {
@@ -18,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Seconds slice{0.1};
+constexpr Seconds slice{0.03};  ///< Short enough to share the GPU with a live picture.
 
 struct LayerKind {
     Aov aov;
@@ -40,6 +41,7 @@ Statistics accumulate(Backend& backend, const Settings& settings, std::optional<
     for (bool out_of_time = false; !statistics.finished && !out_of_time;) {
         const double time_used = limit ? clock.elapsed() / *limit : 0.0;
         progress.report(stage, std::max(statistics.samples / final_samples(settings), time_used));
+        const GpuTurn turn(settings.path);
         // Passes grow long as a picture converges, so the deadline is approached sample by sample.
         constexpr double final_stretch = 0.75;
         if (time_used < final_stretch) {

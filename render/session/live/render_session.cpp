@@ -4,12 +4,14 @@
 
 #include "kernels/core/error.h"
 #include "render/session/export/still.h"
+#include "render/session/gpu_turn.h"
 
 namespace triptych {
 namespace {
 
 constexpr Seconds film_interval{0.5};
 constexpr Seconds nap{0.02};
+constexpr Seconds longest_handover{0.02};
 
 /// Releases a lock for as long as it lives.
 class Unlocked {
@@ -112,6 +114,10 @@ void RenderSession::run() {
 }
 
 void RenderSession::work(Lock& lock) {
+    const GpuTurn turn = [&] {
+        const Unlocked unlocked(lock);
+        return GpuTurn(renderer_.settings().path);
+    }();
     if (request_waiting() && !capturing_ && (!captures_.empty() || !renderer_.owes_first_frame()))
         start_request(lock);
     if (!captures_.empty()) {
@@ -163,7 +169,12 @@ void RenderSession::deliver_frame(Lock& lock) {
     }();
     loan_ = written ? Loan::filled : Loan::offered;
     frame_ = {renderer_.settings().width, renderer_.settings().height, clock.milliseconds()};
+    publish();
     wake_();
+    // The interface unmaps and maps at once on an idle GPU; otherwise it waits out a whole batch.
+    if (renderer_.settings().path != Path::gpu) return;
+    changed_.wait_for(lock, longest_handover,
+                      [&] { return loan_ == Loan::offered || request_waiting() || stopping_; });
 }
 
 void RenderSession::copy_film(Lock& lock) {
