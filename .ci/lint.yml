@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - clang-22=22  # For the headers that clang-tidy needs.
   - clang-format=22
   - clang-tools=22
   - shellcheck

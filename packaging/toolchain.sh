@@ -39,10 +39,11 @@ install_environment() {
 # In place of conda's activation, whose flags would hold the code to a 2004 processor's
 # instructions and cannot take a path with spaces.
 activate_toolchain() {
-    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS NVCC_PREPEND_FLAGS
+    unset CFLAGS CXXFLAGS CPPFLAGS NVCC_PREPEND_FLAGS
     export CONDA_PREFIX=$root/.env
     export PATH=$CONDA_PREFIX/bin:$PATH CMAKE_PREFIX_PATH=$CONDA_PREFIX
     export CC=x86_64-conda-linux-gnu-cc CXX=x86_64-conda-linux-gnu-c++
+    export LDFLAGS="-Wl,-rpath-link,'$CONDA_PREFIX/lib'"
     export CUDAHOSTCXX=$CONDA_PREFIX/bin/$CXX
     export CCACHE_DIR=${CCACHE_DIR:-$root/.cache/ccache}
 }
