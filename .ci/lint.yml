@@ -8,3 +8,7 @@ dependencies:
   - clang-format=22
   - clang-tools=22
   - shellcheck
+  - python=3.12
+  - ruff
+  - mypy
+  - numpy=2
