@@ -58,11 +58,12 @@ private:
                 std::fma(-shear, depths.z, offsets.z)};
     }
 
-    /// ab - cd. A fused multiply-add would round the two products differently, and the two
-    /// triangles at an edge would no longer get exactly opposite values.
+    /// ab - cd, with the exact sign, so the two triangles at an edge never disagree about a ray.
+    /// Rounding the products would also put the hit at the wrong distance along a sliver.
     TRIPTYCH_HOST_DEVICE static float determinant(float a, float b, float c, float d) {
 #ifdef __CUDA_ARCH__
-        return __fmul_rn(a, b) - __fmul_rn(c, d);
+        const float cd = __fmul_rn(c, d);
+        return fmaf(a, b, -cd) + fmaf(-c, d, cd);  // Kahan: the second term is cd's rounding error.
 #else
         return static_cast<float>(double{a} * b - double{c} * d);  // The products are exact.
 #endif

@@ -133,6 +133,16 @@ TEST_P(Geometry, ManyCopiesInOnePlaceAndTrianglesWithoutArea) {
     expect_same_as_reference(scene.share(), rays_towards(Vec3(0.0f), 1.0f));
 }
 
+TEST_P(Geometry, SliversAreHitAtTheRightDistance) {
+    SceneBuilder scene("slivers");
+    scene.add("strips",
+              make_surface(20'000, 1, [](Vec2 uv) { return Vec3(4.0f * uv - 2.0f, 0.0f); }), {},
+              tilted());
+    std::vector<Ray> rays = rays_towards(Vec3(0.0f), 0.02f);
+    rays.resize(400);
+    expect_same_as_reference(scene.share(), rays);
+}
+
 TEST_P(Geometry, ATinyObjectInAHugeScene) {
     SceneBuilder scene("stadium");
     scene.add("ground", make_quad({-1e4f, -10.0f, -1e4f}, {0, 0, 2e4f}, {2e4f, 0, 0}), {});
