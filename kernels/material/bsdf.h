@@ -43,16 +43,16 @@ public:
     /// `geometric_normal` is on the front side; `to_eye` may be on either.
     TRIPTYCH_HOST_DEVICE Bsdf(const AlbedoTables& tables, const MaterialView& material,
                               const MaterialInputs& inputs, Vec3 geometric_normal, Vec3 to_eye)
-        : ggx_table_(tables.ggx), ggx_(make_ggx(inputs.roughness, inputs.anisotropy)) {
+        : tables_(tables),
+          ggx_(make_ggx(inputs.roughness, inputs.anisotropy)),
+          roughness_(inputs.roughness),
+          anisotropy_(layered ? inputs.anisotropy : 0.0f) {
         const bool front = glm::dot(geometric_normal, to_eye) >= 0.0f;
         const float side = front ? 1.0f : -1.0f;
         const Vec3 normal = visible_normal(inputs.normal * side, geometric_normal * side, to_eye);
-        const bool anisotropic = layered && inputs.anisotropy > 0.0f;
-        frame_ =
-            anisotropic ? frame_around(normal, inputs.anisotropy_direction) : frame_around(normal);
+        frame_ = anisotropy_ > 0.0f ? frame_around(normal, inputs.anisotropy_direction)
+                                    : frame_around(normal);
         o_ = above_horizon(frame_.to_local(to_eye));
-        roughness_ = anisotropic ? equivalent_roughness() : inputs.roughness;
-
         float passed = 1.0f;
         if constexpr (layered) {
             if (inputs.clearcoat > 0.0f) {
@@ -60,10 +60,9 @@ public:
                 passed *=
                     add_coat(inputs, visible_normal(coat_normal, geometric_normal * side, to_eye));
             }
-            if (max_component(inputs.sheen_color) > 0.0f)
-                passed *= add_sheen(tables, inputs, passed);
+            if (max_component(inputs.sheen_color) > 0.0f) passed *= add_sheen(inputs, passed);
         }
-        add_base(tables, material, inputs, front, passed);
+        add_base(material, inputs, front, passed);
 
         const float total =
             chance_.diffuse + chance_.specular + chance_.thin + chance_.glass + chance_.coat;
@@ -132,14 +131,16 @@ private:
         return {v.x, v.y, max_of(v.z, 1e-5f)};
     }
 
-    /// The isotropic roughness whose tables stand in for an anisotropic lobe's.
+    /// The isotropic roughness whose table stands in for that of anisotropic glass.
     TRIPTYCH_HOST_DEVICE float equivalent_roughness() const {
         return std::sqrt(std::sqrt(ggx_.alpha.x * ggx_.alpha.y));
     }
 
-    TRIPTYCH_HOST_DEVICE Vec2 ggx_albedo(float cosine) const {
-        if (!ggx_.is_mirror()) return look_up_albedo(ggx_table_, cosine, roughness_);
-        return {1.0f - schlick_weight(cosine), schlick_weight(cosine)};
+    TRIPTYCH_HOST_DEVICE Vec2 ggx_albedo(Vec3 v) const {
+        if (ggx_.is_mirror()) return {1.0f - schlick_weight(v.z), schlick_weight(v.z)};
+        if (anisotropy_ > 0.0f)
+            return look_up_anisotropic_albedo(tables_.anisotropic_ggx, v, roughness_, anisotropy_);
+        return look_up_albedo(tables_.ggx, v.z, roughness_);
     }
 
     /// Returns the share of light that reaches the layers below; so does add_sheen().
@@ -148,22 +149,21 @@ private:
         coat_ggx_ = make_ggx(inputs.clearcoat_roughness);
         coat_normal_ = frame_.to_local(normal);
         const Vec2 albedo =
-            look_up_albedo(ggx_table_, glm::dot(o_, coat_normal_), inputs.clearcoat_roughness);
+            look_up_albedo(tables_.ggx, glm::dot(o_, coat_normal_), inputs.clearcoat_roughness);
         chance_.coat = coat_ * (coat_f0 * albedo.x + albedo.y);
         return 1.0f - chance_.coat;
     }
 
-    TRIPTYCH_HOST_DEVICE float add_sheen(const AlbedoTables& tables, const MaterialInputs& inputs,
-                                         float arriving) {
-        const float albedo = look_up_albedo(tables.sheen, o_.z, inputs.sheen_roughness);
+    TRIPTYCH_HOST_DEVICE float add_sheen(const MaterialInputs& inputs, float arriving) {
+        const float albedo = look_up_albedo(tables_.sheen, o_.z, inputs.sheen_roughness);
         sheen_ = inputs.sheen_color * (arriving / max_of(albedo, 1.0f));
         sheen_roughness_ = inputs.sheen_roughness;
         chance_.diffuse = average(sheen_) * albedo;
         return 1.0f - max_component(inputs.sheen_color) * min_of(albedo, 1.0f);
     }
 
-    TRIPTYCH_HOST_DEVICE void add_base(const AlbedoTables& tables, const MaterialView& material,
-                                       const MaterialInputs& inputs, bool front, float arriving) {
+    TRIPTYCH_HOST_DEVICE void add_base(const MaterialView& material, const MaterialInputs& inputs,
+                                       bool front, float arriving) {
         Vec3 metal_f0 = inputs.base_color;
         Vec3 dielectric_f0 =
             min_of(normal_reflectance(material.ior) * inputs.specular_color, Vec3(1.0f)) *
@@ -187,8 +187,8 @@ private:
         f0_ = metal * metal_f0 + dielectric * dielectric_f0;
         f90_ = metal + dielectric * inputs.specular;
 
-        const Vec2 albedo = ggx_albedo(o_.z);
-        const Vec2 mean = interpolate_row(tables.ggx_mean, table_position(roughness_));
+        const Vec2 albedo = ggx_albedo(o_);
+        const Vec2 mean = look_up_mean_albedo(tables_, roughness_, anisotropy_);
         chance_.specular = average(f0_) * albedo.x + f90_ * albedo.y;
 
         dielectric_ = {max_component(dielectric_f0), inputs.specular};
@@ -209,19 +209,19 @@ private:
 
         if (clear <= 0.0f) return;
         if (solid) {
-            add_glass(tables, material, inputs, dielectric_f0, front, clear);
+            add_glass(material, inputs, dielectric_f0, front, clear);
         } else {
             transmittance_ = inputs.base_color * (clear * entering / (albedo.x + albedo.y));
             chance_.thin = average(inputs.base_color) * clear * entering;
         }
     }
 
-    TRIPTYCH_HOST_DEVICE void add_glass(const AlbedoTables& tables, const MaterialView& material,
-                                        const MaterialInputs& inputs, Vec3 f0, bool front,
-                                        float share) {
-        const float* table = tables.glass + material.glass_table + (front ? 0 : albedo_table_size);
+    TRIPTYCH_HOST_DEVICE void add_glass(const MaterialView& material, const MaterialInputs& inputs,
+                                        Vec3 f0, bool front, float share) {
+        const float* table = tables_.glass + material.glass_table + (front ? 0 : albedo_table_size);
         // Glass has no diffuse lobe to return lost light in, so both lobes grow (Turquin 2019).
-        glass_ = ggx_.is_mirror() ? share : share / look_up_albedo(table, o_.z, roughness_);
+        glass_ =
+            ggx_.is_mirror() ? share : share / look_up_albedo(table, o_.z, equivalent_roughness());
         eta_ = front ? material.ior : 1.0f / material.ior;
         glass_tint_ = front ? f0 - normal_reflectance(material.ior) : Vec3(0.0f);
         // Radiance concentrates by eta squared in the denser medium. The tint applies on the way
@@ -260,7 +260,7 @@ private:
         const Vec3 h = glm::normalize(o_ + i);
         const float cosine = glm::dot(o_, h);
         if (chance_.specular + chance_.glass > 0.0f) {
-            const Vec2 albedo = ggx_albedo(i.z);
+            const Vec2 albedo = ggx_albedo(i);
             brdf = diffuse_ * max_of(1.0f - glm::dot(dielectric_, albedo), 0.0f) +
                    interreflection_ * max_of(1.0f - albedo.x - albedo.y, 0.0f);
             if (!ggx_.is_mirror()) {
@@ -318,11 +318,12 @@ private:
         float coat = 0.0f;
     };
 
-    const Vec2* ggx_table_;
+    const AlbedoTables& tables_;
     Ggx ggx_;
+    float roughness_;
+    float anisotropy_;
     Frame frame_;
     Vec3 o_;  ///< Towards the eye, in frame_.
-    float roughness_;
     Chances chance_;
 
     Vec3 f0_;

@@ -43,30 +43,76 @@ float unshadowed(const Ggx& ggx, Vec3 o, Vec3 i) {
     return ggx.visibility(o, i) * std::abs(i.z) / ggx.masking(o);
 }
 
-}  // namespace
-
-const std::vector<Vec2>& ggx_albedo_table() {
-    static const auto table = integrate([](Vec3 o, float roughness, Vec2 u) {
-        const Ggx ggx = make_ggx(roughness);
+std::vector<Vec2> integrate_ggx(float anisotropy, float cos_azimuth) {
+    const Vec2 heading(cos_azimuth, safe_sqrt(1.0f - square(cos_azimuth)));
+    return integrate([=](Vec3 to_eye, float roughness, Vec2 u) {
+        const Vec3 o(heading * to_eye.x, to_eye.z);
+        const Ggx ggx = make_ggx(roughness, anisotropy);
         const Vec3 h = ggx.square_to_visible_normal(o, u);
         const Vec3 i = reflect_about(o, h);
         const float grazing = schlick_weight(glm::dot(o, h));
         return i.z > 0.0f ? Vec2(1.0f - grazing, grazing) * unshadowed(ggx, o, i) : Vec2(0.0f);
     });
+}
+
+/// Appends the cosine-weighted mean of `albedo(direction, roughness)` for each row's roughness.
+template <class Albedo>
+void append_means(std::vector<Vec2>& means, Albedo albedo) {
+    constexpr int points = 987;
+    constexpr int stride = 610;
+    for (int row = 0; row < albedo_table_side; ++row) {
+        Vec2 sum(0.0f);
+        for (int i = 0; i < points; ++i) {
+            const Vec2 u = (Vec2(i, i * stride % points) + 0.5f) / static_cast<float>(points);
+            sum += albedo(square_to_cosine_hemisphere(u), row / (albedo_table_side - 1.0f));
+        }
+        means.push_back(sum / static_cast<float>(points));
+    }
+}
+
+float anisotropy_of(int level) {
+    return level / (anisotropy_levels - 1.0f);
+}
+
+}  // namespace
+
+const std::vector<Vec2>& ggx_albedo_table() {
+    static const auto table = integrate_ggx(0.0f, 1.0f);
     return table;
 }
 
 const std::vector<Vec2>& ggx_mean_albedo_table() {
     static const auto table = [] {
-        constexpr int steps = 256;
-        std::vector<Vec2> means(albedo_table_side, Vec2(0.0f));
-        for (int row = 0; row < albedo_table_side; ++row) {
-            for (int i = 0; i < steps; ++i) {
-                const float cosine = (i + 0.5f) / steps;
-                const float roughness = row / (albedo_table_side - 1.0f);
-                means[row] += look_up_albedo(ggx_albedo_table().data(), cosine, roughness) *
-                              (2.0f * cosine / steps);
-            }
+        std::vector<Vec2> means;
+        append_means(means, [](Vec3 v, float roughness) {
+            return look_up_albedo(ggx_albedo_table().data(), v.z, roughness);
+        });
+        return means;
+    }();
+    return table;
+}
+
+const std::vector<Vec2>& anisotropic_ggx_albedo_tables() {
+    static const auto tables = [] {
+        std::vector<Vec2> all;
+        for (int i = 0; i < anisotropy_levels * azimuth_levels; ++i) {
+            const auto one = integrate_ggx(anisotropy_of(i / azimuth_levels),
+                                           square(i % azimuth_levels / (azimuth_levels - 1.0f)));
+            all.insert(all.end(), one.begin(), one.end());
+        }
+        return all;
+    }();
+    return tables;
+}
+
+const std::vector<Vec2>& anisotropic_ggx_mean_albedo_table() {
+    static const auto table = [] {
+        std::vector<Vec2> means;
+        for (int level = 0; level < anisotropy_levels; ++level) {
+            append_means(means, [level](Vec3 v, float roughness) {
+                return look_up_anisotropic_albedo(anisotropic_ggx_albedo_tables().data(), v,
+                                                  roughness, anisotropy_of(level));
+            });
         }
         return means;
     }();

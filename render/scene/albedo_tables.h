@@ -11,6 +11,8 @@ namespace triptych {
 
 const std::vector<Vec2>& ggx_albedo_table();
 const std::vector<Vec2>& ggx_mean_albedo_table();
+const std::vector<Vec2>& anisotropic_ggx_albedo_tables();
+const std::vector<Vec2>& anisotropic_ggx_mean_albedo_table();
 const std::vector<float>& sheen_albedo_table();
 
 /// Two tables: from outside, then from inside.

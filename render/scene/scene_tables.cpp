@@ -83,6 +83,7 @@ void SceneTables::add_materials() {
         for (size_t slot = 0; slot < material.maps.size(); ++slot) {
             if (material.maps[slot].bound()) view.bound_maps |= 1u << slot;
         }
+        has_anisotropy_ |= material.anisotropy > 0.0f;
         has_sheen_ |= max_component(material.sheen_color) > 0.0f;
         if (!(material.solid && material.transmission > 0.0f && material.ior > 1.0f)) continue;
         const auto [entry, is_new] = table_of_ior.try_emplace(material.ior, glass_tables_.size());

@@ -47,6 +47,8 @@ public:
             .textures = {place(textures), textures.size()},
             .lights = {place(scene_->lights), scene_->lights.size()},
             .albedo = {place(ggx_albedo_table()), place(ggx_mean_albedo_table()),
+                       has_anisotropy_ ? place(anisotropic_ggx_albedo_tables()) : nullptr,
+                       has_anisotropy_ ? place(anisotropic_ggx_mean_albedo_table()) : nullptr,
                        has_sheen_ ? place(sheen_albedo_table()) : nullptr, place(glass_tables_)},
             .triangle_count = instances.empty() ? 0 : instances.back().end_triangle,
             .instance_of_block = place(instance_of_block_),
@@ -72,6 +74,7 @@ private:
     std::vector<float> glass_tables_;
     MaterialSet material_set_ = MaterialSet::basic;
     bool has_sheen_ = false;
+    bool has_anisotropy_ = false;
     std::vector<std::unique_ptr<MipChain>> mip_chains_;
     std::vector<TextureView> textures_;
     SceneView view_;

@@ -139,7 +139,9 @@ TEST(Bsdf, WhiteMaterialsNeitherLoseNorMakeLight) {
         for (const Material& material :
              {metal(white, roughness), plastic(white, roughness), glass(roughness),
               glass(roughness, 1.1f), thin_glass(roughness),
-              coated(plastic(white, 0.5f), roughness), velvet(white, roughness)}) {
+              coated(plastic(white, 0.5f), roughness), velvet(white, roughness),
+              brushed(white, roughness, 0.3f), brushed(white, roughness, 0.55f),
+              brushed(white, roughness, 1.0f)}) {
             const Swatch swatch(material);
             for (const float cosine : {1.0f, 0.6f, 0.3f, 0.1f, -0.2f, -0.7f, -0.95f}) {
                 const float albedo = swatch.albedo(at_cosine(cosine));
