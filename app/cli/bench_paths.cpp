@@ -14,7 +14,7 @@ PathReport measure(const Arguments& arguments) {
 
     ProgressBar bar;
     const OpenedScene opened = open_scene(view, bar.progress());
-    benchmark.scene = opened.loaded.scene;
+    benchmark.scene = opened.scene;
     benchmark.load_seconds = opened.loaded.report.seconds;
     benchmark.settings = opened.settings;
     // A saved view's path, mode and sample count describe one picture, not what to compare.

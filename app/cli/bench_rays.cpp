@@ -15,8 +15,7 @@ RayReport measure(const Arguments& arguments) {
 
     ProgressBar bar;
     const OpenedScene opened = open_scene(view, bar.progress());
-    return run_ray_benchmark(*repeat_on_grid(*opened.loaded.scene, grid), opened.settings,
-                             bar.progress());
+    return run_ray_benchmark(*repeat_on_grid(*opened.scene, grid), opened.settings, bar.progress());
 }
 
 }  // namespace

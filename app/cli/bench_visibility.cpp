@@ -16,7 +16,7 @@ VisibilityReport measure(const Arguments& arguments) {
 
     ProgressBar bar;
     const OpenedScene opened = open_scene(view, bar.progress());
-    const auto& scene = opened.loaded.scene;
+    const auto& scene = opened.scene;
     Settings settings = opened.settings;
     if (text_option(arguments, "path", "auto") == "auto") settings.path = Path::automatic;
     return run_visibility_benchmark(grid == 1 ? *scene : *repeat_on_grid(*scene, grid), settings,

@@ -1,4 +1,4 @@
-#include "app/cli/scene_arguments.h"
+#include "app/cli/render_sequence.h"
 #include "app/cli/terminal.h"
 #include "render/core/files.h"
 #include "render/session/export/still.h"
@@ -38,38 +38,44 @@ Statistics render_with_fallback(Still& still, Path requested, Progress& progress
     }
 }
 
-ExitStatus run(const Arguments& arguments) {
-    SavedView view = requested_view(arguments);
-    Still still = requested_output(arguments);
-    if (still.time_limit && !arguments.contains("spp"))
-        view.choices["spp"] = std::to_string(max_samples);
-
-    const Statistics statistics = [&] {
-        ProgressBar bar;
-        const OpenedScene opened = open_scene(view, bar.progress());
-        still.scene = opened.loaded.scene;
-        still.scene_source = opened.source;
-        still.settings = opened.settings;
-        return render_with_fallback(still, with_choices({}, view.choices).path, bar.progress());
-    }();
+void say_written(const Still& still, const Statistics& statistics) {
     const Settings& settings = still.settings;
     say(fmt::format("wrote {}: {}x{}, {:.0f} spp, {} {} in {}", still.file.string(), settings.width,
                     settings.height, statistics.samples, named(settings.path).name,
                     named(settings.mode).name, duration(statistics.seconds * 1e3)));
+}
+
+ExitStatus run(const Arguments& arguments) {
+    SavedView view = requested_view(arguments);
+    Still first = requested_output(arguments);
+    const Sequence sequence(arguments);
+    if (first.time_limit && !arguments.contains("spp"))
+        view.choices["spp"] = std::to_string(max_samples);
+
+    const OpenedScene opened = open_scene(view, ProgressBar().progress());
+    first.scene = opened.scene;
+    first.scene_source = opened.source;
+    first.settings = opened.settings;
+    const Path requested = with_choices({}, view.choices).path;
+    for (uint32_t number = sequence.first(); number <= sequence.last(); ++number) {
+        Still still = sequence.frame(first, number, opened, view.choices);
+        const Statistics statistics =
+            render_with_fallback(still, requested, ProgressBar().progress());
+        say_written(still, statistics);
+    }
     return ExitStatus::done;
 }
 
 }  // namespace
 
 Command render_command() {
-    return {"render", "Renders a picture to a file, without a window",
-            with_scene_options({
-                {"output", "FILE", ".png or .jpg for display; .exr or .pfm for linear light", 'o',
-                 true},
-                {"time", "SECONDS", "Stop after this long, or at --spp if that is given too"},
-                {"16-bit", "", "PNG: sixteen bits per channel"},
-                {"layers", "", "EXR: add depth, normal, albedo, uv, roughness and metalness"},
-            }),
+    std::vector<Option> options{
+        {"output", "FILE", ".png or .jpg for display; .exr or .pfm for linear light", 'o', true},
+        {"time", "SECONDS", "Stop after this long, or at --spp if that is given too"},
+        {"16-bit", "", "PNG: sixteen bits per channel"},
+        {"layers", "", "EXR: add depth, normal, albedo, uv, roughness and metalness"}};
+    for (const Option& option : Sequence::options()) options.push_back(option);
+    return {"render", "Renders a picture to a file, without a window", with_scene_options(options),
             run};
 }
 

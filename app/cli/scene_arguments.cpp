@@ -4,6 +4,8 @@
 
 #include "app/cli/terminal.h"
 #include "render/backend/paths.h"
+#include "render/denoise/open_image_denoise.h"
+#include "render/session/posing.h"
 #include "scenes/builtin.h"
 
 namespace triptych::cli {
@@ -52,11 +54,14 @@ OpenedScene open_scene(const SavedView& view, Progress& progress) {
     auto choosing = std::async(std::launch::async, choose_path, asked.path);
     auto checking = std::async(std::launch::async, check_environment, asked.environment);
     OpenedScene opened{load_scene(view.scene, {.progress = &progress}), view.scene};
-    opened.settings = choose_settings(*opened.loaded.scene, view.choices);
+    opened.scene = posed_scene(opened.loaded, asked.pose);
+    opened.settings = choose_settings(*opened.scene, view.choices);
     checking.get();
     const PathChoice choice = choosing.get();
     opened.settings.path = choice.path;
     if (!choice.reason.empty()) say("using the CPU: " + choice.reason);
+    if (asked.denoise && asked.mode == Mode::trace && !has_open_image_denoise())
+        say("using the quick denoiser: Open Image Denoise 2 is not installed");
     say_warnings(opened.loaded.report);
     return opened;
 }

@@ -18,7 +18,8 @@ SavedView requested_view(const Arguments& arguments);
 struct OpenedScene {
     LoadedScene loaded;
     std::filesystem::path source;
-    Settings settings;  ///< Its path is settled: never `automatic`.
+    std::shared_ptr<const Scene> scene;  ///< Posed as the settings say.
+    Settings settings;                   ///< Its path is settled: never `automatic`.
 };
 
 /// Loads the scene and picks the path, and tells the user about warnings and fallbacks.

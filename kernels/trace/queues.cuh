@@ -80,8 +80,8 @@ struct SlotPlace {
 __device__ inline SlotPlace place_of(const GpuTraceJob& job, const PathBatch& batch,
                                      uint32_t slot) {
     const uint32_t pixel_index = slot / batch.sample_count;
-    const uint32_t sample =
-        job.first_sample + batch.samples_before + (slot - pixel_index * batch.sample_count);
+    const uint32_t taken = batch.samples_before + (slot - pixel_index * batch.sample_count);
+    const uint32_t sample = job.first_sample + (taken + job.sample_rotation) % job.sample_count;
     const glm::uvec2 pixel =
         pixel_in_trace_order(batch.first_pixel + pixel_index, job.film.width, job.film.height);
     return {pixel, path_sampler(job.context, pixel.x, pixel.y, sample)};

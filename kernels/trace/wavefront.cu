@@ -2,6 +2,7 @@
 
 #include "kernels/bvh/gpu/trace_rays.h"
 #include "kernels/cuda/for_each.cuh"
+#include "kernels/denoise/live_filter.h"
 #include "kernels/trace/queues.cuh"
 #include "kernels/trace/trace_stage.h"
 
@@ -83,8 +84,8 @@ void Wavefront::reserve(uint32_t paths) {
     capacity_ = capacity;
 }
 
-void Wavefront::trace(const GpuTraceJob& job, PathBatch batch, cuda::StageTimer& timer,
-                      cudaStream_t stream) {
+void Wavefront::trace(const GpuTraceJob& job, PathBatch batch, LiveFilter* filter,
+                      cuda::StageTimer& timer, cudaStream_t stream) {
     const bool probing = job.film.aov != Aov::color;
     reserve(probing ? 1 : batch.size());
     WavefrontBuffers buffers = *buffers_;
@@ -108,6 +109,8 @@ void Wavefront::trace(const GpuTraceJob& job, PathBatch batch, cuda::StageTimer&
                        {buffers.arriving.rays, &counters->paths, &counters->paths_taken},
                        depth == 0 ? RayKind::camera : RayKind::scattered, buffers.hits, stream);
         timer.begin(shading, stream);
+        if (filter && depth == 0)
+            filter->observe(job, batch, buffers.arriving.rays, buffers.hits, stream);
         launch_shading(job, batch, buffers, depth, stream);
         if (depth < job.context.bounces && job.context.lights.can_be_sampled()) {
             timer.begin(shadow_rays, stream);

@@ -15,6 +15,8 @@ struct GpuTraceJob {
     MaterialSet materials = MaterialSet::basic;
     FilmView film;
     uint32_t first_sample = 0;
+    uint32_t sample_count = 1;
+    uint32_t sample_rotation = 0;  ///< The same samples are taken, starting this far into them.
 };
 
 /// The pixel at a place in the order of tracing: down each column of a strip four rows high, so
@@ -40,6 +42,7 @@ struct PathBatch {
 };
 
 struct WavefrontBuffers;
+class LiveFilter;
 
 /// The GPU's path loop. Each bounce is a few kernels over queues of the paths still alive (Laine
 /// et al. 2013), so traversal keeps its registers few and its lanes full. The few paths that go
@@ -49,8 +52,9 @@ public:
     Wavefront();
     ~Wavefront();
 
-    /// Queues the batch's paths and adds them to the film, or its debug view.
-    void trace(const GpuTraceJob& job, PathBatch batch, cuda::StageTimer& timer,
+    /// Queues the batch's paths and adds them to the film, or its debug view. `filter`, if
+    /// given, is shown what the camera rays hit.
+    void trace(const GpuTraceJob& job, PathBatch batch, LiveFilter* filter, cuda::StageTimer& timer,
                cudaStream_t stream);
 
     /// Waits for the stream, and returns the number of rays in the last batch.

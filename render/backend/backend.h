@@ -61,6 +61,10 @@ public:
         return samples == std::floor(samples);
     }
 
+    /// Takes the samples so far as all there will be. True if work remains, such as denoising,
+    /// which advance() then does until the picture is finished.
+    virtual bool stop_sampling() { return false; }
+
     /// Tone maps the film as it stands.
     virtual void resolve(const Display& display, PixelTarget target) = 0;
 

@@ -45,6 +45,17 @@ Developer developer_for(const FilmView& film, const Display& display) {
     return make_developer(film, display, meter_total(zones.data()));
 }
 
+void develop(const FilmView& film, const Display& display, PixelTarget target) {
+    if (target.memory != Memory::host) throw Error("only the GPU path can write to device memory");
+    check_target(film, target);
+    const Developer developer = developer_for(film, display);
+    tbb::parallel_for(tbb::blocked_range<size_t>(0, size_t{film.width} * film.height, 4096),
+                      [&](const auto& range) {
+                          develop(developer, {film.pixels + range.begin(), range.size()},
+                                  &target.pixels[range.begin()]);
+                      });
+}
+
 void HostFilm::restart(const Settings& settings) {
     const FilmView layout = film_layout(settings);
     if (layout.width != view_.width || layout.height != view_.height || layout.aov != view_.aov) {
@@ -59,13 +70,7 @@ void HostFilm::restart(const Settings& settings) {
 }
 
 void HostFilm::resolve(const Display& display, PixelTarget target) const {
-    if (target.memory != Memory::host) throw Error("only the GPU path can write to device memory");
-    check_target(view_, target);
-    const Developer developer = developer_for(view_, display);
-    tbb::parallel_for(tbb::blocked_range<size_t>(0, pixels_.size(), 4096), [&](const auto& range) {
-        develop(developer, std::span(pixels_).subspan(range.begin(), range.size()),
-                &target.pixels[range.begin()]);
-    });
+    develop(view_, display, target);
 }
 
 FloatImage HostFilm::read() const {

@@ -32,6 +32,9 @@ void check_target(const FilmView& film, PixelTarget target);
 /// A film's pixels as Backend::read_film() returns them.
 FloatImage film_image(const FilmView& layout, std::vector<Vec4> pixels);
 
+/// Tone maps a film in host memory, on the caller's oneTBB arena.
+void develop(const FilmView& film, const Display& display, PixelTarget target);
+
 /// Meters a film in host memory, if the display needs that.
 Developer developer_for(const FilmView& film, const Display& display);
 

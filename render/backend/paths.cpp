@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "kernels/core/error.h"
+#include "render/denoise/denoising_tracer.h"
 #include "render/raster/rasteriser.h"
 #include "render/trace/reference/reference_tracer.h"
 #include "render/trace/tracers.h"
@@ -60,7 +61,7 @@ PathChoice choose_path(Path requested) {
 std::unique_ptr<Backend> make_backend(Path path, Mode mode) {
     path = choose_path(path).path;
     if (mode == Mode::raster) return make_rasteriser(path);
-    return make_tracer(path);
+    return with_denoising(make_tracer(path));
 }
 
 FloatImage render_film(std::shared_ptr<const Scene> scene, const Settings& settings) {

@@ -33,6 +33,15 @@ struct RasterOptions {
     bool operator==(const RasterOptions&) const = default;
 };
 
+/// Which state of a model to show. Backends ignore it: they are given the scene already posed.
+struct PoseChoice {
+    std::string animation;  ///< A name or an index; empty for the first, once `seconds` is set.
+    double seconds = 0.0;
+    std::string variant;  ///< Of the materials: a name or an index; empty for the default.
+
+    bool operator==(const PoseChoice&) const = default;
+};
+
 inline constexpr uint32_t max_picture_side = 16384;
 inline constexpr uint32_t max_bounces = 1024;
 
@@ -54,6 +63,8 @@ struct Settings {
     float environment_rotation_degrees = 0.0f;
     bool transparent = false;  ///< The background has no colour and zero alpha.
     Aov aov = Aov::color;
+    bool denoise = false;  ///< For the tracer.
+    PoseChoice pose;
     RasterOptions raster;
     Display display;
 

@@ -34,6 +34,8 @@ Settings unusual_settings(uint32_t seed) {
         single(360),
         true,
         Aov::meshlet,
+        true,
+        {"walk", real(9), "red"},
         {false, false, true, false},
         {ToneMap::agx, single(9), false}};
 }

@@ -116,6 +116,7 @@ void Navigator::advance() {
         settings.camera = fly(settings.camera, settings.up,
                               direction * (scenes_flown_per_second * reach * seconds));
     }
+    if (viewer_.playing) viewer_.play_for(seconds);
     if (viewer_.turntable && drag_ == Drag::none)
         settings.camera =
             orbit(settings.camera, settings.up, {turntable_radians_per_second * seconds, 0.0});

@@ -18,7 +18,7 @@ public:
     void advance();
 
     /// Whether the camera will move again without further input.
-    bool in_motion() const { return flying_ || viewer_.turntable; }
+    bool in_motion() const { return flying_ || viewer_.turntable || viewer_.playing; }
 
 private:
     enum class Drag : uint8_t { none, orbit, look, pan, wipe };

@@ -85,7 +85,8 @@ std::vector<Shortcut> camera_shortcuts() {
         {.key = GLFW_KEY_3, .modifiers = control, .act = look_from<Side::right, true>},
         {.key = GLFW_KEY_7, .modifiers = control, .act = look_from<Side::top, true>},
         {"5", "Orthographic or perspective", GLFW_KEY_5, 0, toggle_projection},
-        {"Space", "Play the turntable", GLFW_KEY_SPACE, 0, toggle<&Viewer::turntable>},
+        {"Space", "Play the animation, or a turntable", GLFW_KEY_SPACE, 0,
+         [](Viewer& viewer) { viewer.toggle_playing(); }},
     };
 }
 

@@ -8,6 +8,7 @@
 #include "render/core/files.h"
 #include "render/lighting/default_lighting.h"
 #include "render/session/navigation/picking.h"
+#include "render/session/posing.h"
 
 namespace triptych::window {
 namespace {
@@ -23,6 +24,7 @@ std::optional<std::filesystem::file_time_type> write_time(const std::filesystem:
 Document::Document(std::filesystem::path source, LoadedScene loaded)
     : source_(std::move(source)),
       loaded_(std::move(loaded)),
+      unposed_(loaded_.scene),
       read_time_(write_time(source_)),
       seen_time_(read_time_) {
     revert();
@@ -33,6 +35,19 @@ void Document::revert() {
     hidden_.assign(scene_->instances.size(), false);
     visible_.resize(hidden_.size());
     std::iota(visible_.begin(), visible_.end(), 0u);
+}
+
+void Document::set_pose(const PoseChoice& pose) {
+    const bool was_edited = edited();
+    loaded_.scene = posed_scene({unposed_, loaded_.report, loaded_.model}, pose);
+    pose_ = pose;
+    last_bounds_.reset();
+    if (!loaded_environment_) loaded_environment_ = default_environment(*unposed_);
+    if (!was_edited) return revert();
+    // An instance that is scaled to nothing drops out, and the others are then numbered anew.
+    const size_t count = loaded_.scene->instances.size();
+    if (hidden_.size() != count) hidden_.assign(count, false);
+    rebuild(scene_->materials);
 }
 
 void Document::set_hidden(uint32_t instance, bool hidden) {
@@ -66,7 +81,7 @@ void Document::rebuild(std::vector<Material> materials) {
 }
 
 Settings Document::steadily_lit(Settings settings) const {
-    if (edited() && settings.environment.kind == EnvironmentKind::automatic)
+    if (scene_ != unposed_ && settings.environment.kind == EnvironmentKind::automatic)
         settings.environment.kind = *loaded_environment_;
     return settings;
 }

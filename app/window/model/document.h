@@ -13,7 +13,13 @@ public:
     Document(std::filesystem::path source, LoadedScene loaded);
 
     const std::filesystem::path& source() const { return source_; }
+    /// Its scene is in the current pose.
     const LoadedScene& loaded() const { return loaded_; }
+
+    const PoseChoice& pose() const { return pose_; }
+
+    /// Edits are kept. Throws Error, and changes nothing, if the file has no such pose.
+    void set_pose(const PoseChoice& pose);
 
     /// What to draw: without the hidden instances, and with the edited materials.
     const std::shared_ptr<const Scene>& scene() const { return scene_; }
@@ -44,6 +50,8 @@ private:
 
     std::filesystem::path source_;
     LoadedScene loaded_;
+    std::shared_ptr<const Scene> unposed_;
+    PoseChoice pose_;
     std::shared_ptr<const Scene> scene_;
     std::vector<bool> hidden_;
     std::vector<uint32_t> visible_;

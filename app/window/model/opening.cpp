@@ -4,6 +4,7 @@
 
 #include "app/window/model/saving.h"
 #include "render/core/files.h"
+#include "render/session/posing.h"
 #include "scenes/builtin.h"
 
 namespace triptych::window {
@@ -60,6 +61,7 @@ void open_scene(Viewer& viewer, const fs::path& source) {
         TaskKind::load, loading_label(source), [&viewer, source](Progress& progress) {
             return [&viewer, source, loaded = load_scene(source, {.progress = &progress})] {
                 Settings& settings = viewer.settings;
+                settings.pose = {};
                 settings.up = loaded.scene->up;
                 settings.camera = default_camera(*loaded.scene, settings.up,
                                                  1.0 * settings.width / settings.height);
@@ -133,7 +135,8 @@ void reload(Viewer& viewer) {
 
 Opened load_view(const SavedView& view, Progress& progress) {
     Opened opened{view.scene, load_scene(view.scene, {.progress = &progress})};
-    opened.settings = choose_settings(*opened.loaded.scene, view.choices);
+    const auto posed = posed_scene(opened.loaded, with_choices({}, view.choices).pose);
+    opened.settings = choose_settings(*posed, view.choices);
     check_environment(opened.settings.environment);
     return opened;
 }

@@ -2,6 +2,7 @@
 
 #include "app/window/present/present_benchmark.h"
 #include "render/session/navigation/camera_moves.h"
+#include "render/session/posing.h"
 #include "render/session/settings/names.h"
 
 namespace triptych::window {
@@ -11,6 +12,7 @@ Viewer::Viewer(Window& parent, bool interop)
 
 void Viewer::update() {
     tasks.collect(notices);
+    update_pose();
     RenderRequest wanted = request();
     // A benchmark gets the machine to itself, and a minimised window has nothing to show.
     if (benchmarking() || window.pixels().x * window.pixels().y == 0) wanted.scene = nullptr;
@@ -18,6 +20,31 @@ void Viewer::update() {
     pane.update(wanted);
     if (comparison) comparison->update(wanted, pane, tasks);
     std::erase_if(closed_comparisons, [](const auto& closed) { return closed->wind_down(); });
+}
+
+void Viewer::update_pose() {
+    if (!document || document->pose() == settings.pose) return;
+    try {
+        document->set_pose(settings.pose);
+    } catch (const Error& error) {
+        notices.tell(error.what());
+        settings.pose = document->pose();
+    }
+    if (selection >= document->loaded().scene->instances.size()) selection.reset();
+    path_lister.reset();
+}
+
+void Viewer::toggle_playing() {
+    bool& flag = document && !document->loaded().report.animations.empty() ? playing : turntable;
+    flag = !flag;
+}
+
+void Viewer::play_for(double seconds) {
+    const double length = document ? animation_seconds(document->loaded(), document->pose()) : 0.0;
+    playing = playing && length > 0.0;
+    if (!playing) return;
+    if (settings.pose.animation.empty()) settings.pose.animation = "0";
+    settings.pose.seconds = std::fmod(settings.pose.seconds + seconds, length);
 }
 
 RenderRequest Viewer::request() const {

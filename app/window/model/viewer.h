@@ -34,6 +34,12 @@ struct Viewer {
     /// The scene and settings to render now; without a scene until one has loaded.
     RenderRequest request() const;
 
+    /// The animation, or the turntable if the scene has none.
+    void toggle_playing();
+
+    /// Moves the animation on, and round again at its end.
+    void play_for(double seconds);
+
     void set_mode(Mode mode);
     void set_comparing(bool on);
     void toggle_benchmark();
@@ -60,6 +66,7 @@ struct Viewer {
     bool shows_keys = false;
     bool shows_open_dialog = false;
     bool turntable = false;
+    bool playing = false;  ///< The animation.
     bool window_shot_wanted = false;
     History interface_ms;
 
@@ -73,6 +80,9 @@ struct Viewer {
     std::vector<std::filesystem::path> saved_views;  ///< Of this scene, in the working folder.
 
     Tasks tasks;  ///< Last, so that they stop first.
+
+private:
+    void update_pose();
 };
 
 }  // namespace triptych::window

@@ -17,6 +17,9 @@ void draw_export_tab(Viewer& viewer);
 /// The first section of the render tab.
 void draw_timings(const Viewer& viewer);
 
+/// A section of the render tab, for a scene that has animations or variants.
+void draw_timeline(Viewer& viewer);
+
 /// The two switches at the top of the panel, which the compare tab repeats for its right side.
 std::optional<Path> path_switch(const std::string& name, Path shown);
 std::optional<Mode> mode_switch(const std::string& name, Mode shown);

@@ -18,7 +18,10 @@ void draw_picture(Settings& settings) {
     slider_row("Exposure", settings.display.exposure_ev, -8.0f, 8.0f, "%+.1f EV");
     switch_row("Automatic exposure", settings.display.auto_exposure);
     switch_row("Transparent background", settings.transparent);
-    if (settings.mode != Mode::raster) return;
+    if (settings.mode == Mode::trace) {
+        switch_row("Denoise", settings.denoise);
+        return;
+    }
     switch_row("Shadows", settings.raster.shadows);
     switch_row("Ambient occlusion", settings.raster.ambient_occlusion);
     switch_row("Wireframe", settings.raster.wireframe);
@@ -99,6 +102,7 @@ void draw_advanced(Settings& settings) {
 
 void draw_render_tab(Viewer& viewer) {
     if (section("Timing")) draw_timings(viewer);
+    draw_timeline(viewer);
     if (section("Picture")) draw_picture(viewer.settings);
     if (section("Light", false)) draw_light(viewer.settings);
     if (section("Camera", false)) draw_camera(viewer);

@@ -17,14 +17,15 @@ void DeviceFilm::restart(const Settings& settings, cudaStream_t stream) {
     view_.pixels = pixels_.data();
 }
 
-void DeviceFilm::resolve(const Display& display, PixelTarget target, cudaStream_t stream) {
+void DeviceFilm::resolve(const FilmView& film, const Display& display, PixelTarget target,
+                         cudaStream_t stream) {
     check_target(view_, target);
     const size_t count = size_t{view_.width} * view_.height;
     if (target.memory == Memory::device) {
-        launch_resolve(view_, display, developer_.data(), target.pixels.data(), stream);
+        launch_resolve(film, display, developer_.data(), target.pixels.data(), stream);
     } else {
         staging_.reserve(count);
-        launch_resolve(view_, display, developer_.data(), staging_.data(), stream);
+        launch_resolve(film, display, developer_.data(), staging_.data(), stream);
         cuda::check(cudaMemcpyAsync(target.pixels.data(), staging_.data(), count * sizeof(Rgba8),
                                     cudaMemcpyDeviceToHost, stream));
     }

@@ -15,7 +15,14 @@ public:
     size_t bytes() const { return pixels_.bytes() + staging_.bytes(); }
 
     /// A target in device memory is written by the kernel itself. Waits for `stream`.
-    void resolve(const Display& display, PixelTarget target, cudaStream_t stream);
+    void resolve(const Display& display, PixelTarget target, cudaStream_t stream) {
+        resolve(view_, display, target, stream);
+    }
+
+    /// The same for another film of this one's size.
+    void resolve(const FilmView& film, const Display& display, PixelTarget target,
+                 cudaStream_t stream);
+
     FloatImage read() const;
 
 private:

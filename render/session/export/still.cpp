@@ -106,7 +106,13 @@ Statistics render_still(const Still& still, Progress& progress) {
         accumulate(*backend, still.settings, still.time_limit, "rendering", progress);
 
     Settings rendered = still.settings;
-    if (!statistics.finished) rendered.samples = static_cast<uint32_t>(statistics.samples);
+    if (!statistics.finished) {
+        rendered.samples = static_cast<uint32_t>(statistics.samples);
+        while (backend->stop_sampling() && !backend->statistics().finished) {
+            progress.report("denoising", 1.0f);
+            backend->advance(slice);
+        }
+    }
     const ImageExtras extras{view_metadata({still.scene_source, describe(rendered)}, still.file)};
     progress.report("writing", 1.0f);
     if (kind == ImageKind::linear) {

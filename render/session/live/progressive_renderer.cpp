@@ -133,6 +133,8 @@ bool ProgressiveRenderer::step_to_whole_sample() {
     const bool same_path = guarded([&] {
         if (!at_full_size()) restart(1);
         if (!statistics_.finished) whole = backend_->advance_to_whole_sample(still_slice);
+        // A picture saved as denoised must be the one that its view would render again.
+        if (whole && backend_->stop_sampling()) whole = backend_->statistics().finished;
         statistics_ = backend_->statistics();
     });
     return same_path && whole;
@@ -145,11 +147,11 @@ bool ProgressiveRenderer::owes_first_frame() const {
 bool ProgressiveRenderer::frame_due() const {
     // Until every pixel has a sample, the previous frame is the better picture.
     if (!running_ || statistics_.samples < 1.0) return false;
-    if (shown_samples_ == 0.0) return true;
+    if (shown_samples_ == 0.0 || statistics_.finished != shown_finished_) return true;
     if (std::floor(statistics_.samples) <= std::floor(shown_samples_)) return false;
     // Later samples change less and less, and showing them takes time from making them.
     const Seconds interval = std::min(0.1 * since_restart_.elapsed(), slowest_refresh);
-    return statistics_.finished || since_shown_.elapsed() > interval;
+    return since_shown_.elapsed() > interval;
 }
 
 bool ProgressiveRenderer::accepts(const PixelTarget& target) const {
@@ -161,6 +163,7 @@ bool ProgressiveRenderer::resolve(PixelTarget target) {
     target.pixels = target.pixels.first(size_t{settings_.width} * settings_.height);
     if (!guarded([&] { backend_->resolve(settings_.display, target); })) return false;
     shown_samples_ = statistics_.samples;
+    shown_finished_ = statistics_.finished;
     request_shown_ = true;
     since_shown_ = {};
     return true;

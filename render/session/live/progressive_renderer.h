@@ -74,7 +74,9 @@ private:
     Statistics statistics_;
     uint32_t divisor_ = 1;          ///< Of each side of the picture being rendered.
     uint32_t preview_divisor_ = 1;  ///< With which the next request will start.
-    double shown_samples_ = 0.0;    ///< Zero while the present film has not been shown.
+    double shown_samples_ = 0.0;
+    bool shown_finished_ = false;  ///< Denoising changes the picture without adding samples. ///<
+                                   ///< Zero while the present film has not been shown.
     bool request_shown_ = false;
     Stopwatch since_request_;
     Stopwatch since_restart_;

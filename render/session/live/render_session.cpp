@@ -150,7 +150,7 @@ void RenderSession::serve_captures(Lock& lock) {
         const Unlocked unlocked(lock);
         if (!renderer_.step_to_whole_sample()) return;
         capture.settings = renderer_.settings();
-        if (!renderer_.converged())
+        if (!renderer_.converged() || capture.settings.denoise)
             capture.settings.samples = static_cast<uint32_t>(renderer_.statistics().samples);
         capture.picture = displayed_picture(renderer_.backend(), capture.settings);
     }

@@ -47,6 +47,12 @@ SettingField choice(const char* name, const char* help, Member member) {
                  [](Enum value) { return named(value).name; });
 }
 
+template <class Member>
+SettingField text(const char* name, const char* form, const char* help, Member member) {
+    const auto copy = [](std::string_view value) { return std::string(value); };
+    return field(name, form, help, member, copy, copy);
+}
+
 bool parse_switch(std::string_view text) {
     if (text != "true" && text != "false")
         throw UsageError(fmt::format("'{}' is neither true nor false", text));
@@ -129,10 +135,15 @@ std::vector<SettingField> make_fields() {
                -360.0f, 360.0f),
         on_off("transparent", "Leave the background empty", MEMBER(transparent)),
         choice("aov", "What the picture records", MEMBER(aov)),
+        on_off("denoise", "Tracer: remove the noise that is left", MEMBER(denoise)),
         on_off("shadows", "Rasteriser: cast shadows", MEMBER(raster.shadows)),
         on_off("ambient-occlusion", "Rasteriser: darken corners", MEMBER(raster.ambient_occlusion)),
         on_off("wireframe", "Rasteriser: draw edges", MEMBER(raster.wireframe)),
         on_off("culling", "Rasteriser: skip hidden geometry", MEMBER(raster.culling)),
+        text("animation", "NAME|INDEX", "One of the file's animations", MEMBER(pose.animation)),
+        number("at", "SECONDS", "The moment to show, of that animation or the first",
+               MEMBER(pose.seconds), 0.0, 1e9),
+        text("variant", "NAME|INDEX", "One of the file's material variants", MEMBER(pose.variant)),
         choice("tonemap", "From light to display values", MEMBER(display.tone_map)),
         number("exposure", "EV", "In stops", MEMBER(display.exposure_ev), -64.0f, 64.0f),
         on_off("auto-exposure",
