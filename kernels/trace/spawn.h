@@ -16,31 +16,44 @@ TRIPTYCH_HOST_DEVICE inline float largest_edge_component(const Corners& p) {
     return max_component(max_of(glm::abs(p.b - p.a), glm::abs(p.c - p.a)));
 }
 
-/// About the longest edge over the height above it.
-TRIPTYCH_HOST_DEVICE inline float thinness(const Corners& corners) {
-    return square(largest_edge_component(corners)) /
-           max_of(max_component(glm::abs(corners.area_normal())), 1e-37f);
+/// The rounding error, along a unit direction, of a point interpolated from the corners.
+TRIPTYCH_HOST_DEVICE inline float position_error(const Corners& corners, Vec3 direction) {
+    constexpr float four_ulps = 0x1p-21f;
+    return four_ulps * glm::dot(glm::abs(direction), largest_coordinates(corners));
 }
 
 /// A distance from the triangle's plane at which a point tests as being off it: the error in
-/// interpolating the point, plus that of the next intersection test, which is worse for slivers.
+/// interpolating the point, plus that of the next intersection test.
 TRIPTYCH_HOST_DEVICE inline float plane_error(const Corners& corners, Vec3 normal) {
-    constexpr float four_ulps = 0x1p-21f;
-    const float test_error =
-        largest_edge_component(corners) * min_of(2.0f + 0.25f * thinness(corners), 256.0f);
-    return four_ulps * (glm::dot(glm::abs(normal), largest_coordinates(corners)) + test_error);
+    constexpr float two_ulps = 0x1p-22f;
+    return position_error(corners, normal) + two_ulps * largest_edge_component(corners);
 }
 
 /// The hit point, moved off the triangle's edges by more than its rounding error. A point exactly
-/// on the edge of a room could otherwise round to the far side of the next wall.
+/// on the edge of a room could otherwise round to the far side of the next wall. It moves straight
+/// in from the edge, since a step towards the opposite corner would run far along a sliver.
 TRIPTYCH_HOST_DEVICE inline Vec3 interior_point(const Corners& corners, Vec2 barycentrics) {
-    constexpr float margin_ulps = 0x1p-18f;
+    Vec3 point = corners.at(barycentrics);
+    const Vec3 weights(1.0f - barycentrics.x - barycentrics.y, barycentrics);
+    const Vec3 area_normal = corners.area_normal();
     const float size = largest_edge_component(corners);
-    const float margin = margin_ulps * (max_component(largest_coordinates(corners)) + size);
-    const float least = margin / size * thinness(corners);
-    const Vec3 weights = max_of(Vec3(1.0f - barycentrics.x - barycentrics.y, barycentrics),
-                                Vec3(min_of(least, 0.1f)));
-    return corners.at(Vec2(weights.y, weights.z) / (weights.x + weights.y + weights.z));
+    const float widest_margin = 0x1p-16f * (max_component(largest_coordinates(corners)) + size);
+    const float least_height = max_component(glm::abs(area_normal)) / size;
+    if (-max_component(-weights) * least_height > widest_margin) return point;
+
+    const Vec3 normal = normalize_or(area_normal, Vec3(0.0f));
+    // Rays start off the plane, which brings them nearer to a wall that leans in.
+    const float leaning = plane_error(corners, normal);
+    const auto keep_off = [&](Vec3 from, Vec3 to, Vec3 opposite, float weight) {
+        const Vec3 inward = normalize_or(glm::cross(normal, to - from), Vec3(0.0f));
+        const float height = glm::dot(opposite - from, inward);
+        const float margin = min_of(position_error(corners, inward) + leaning, 0.3f * height);
+        point += inward * max_of(margin - weight * height, 0.0f);
+    };
+    keep_off(corners.b, corners.c, corners.a, weights.x);
+    keep_off(corners.c, corners.a, corners.b, weights.y);
+    keep_off(corners.a, corners.b, corners.c, weights.z);
+    return point;
 }
 
 /// The ray that stops just short of `target`.

@@ -87,6 +87,19 @@ TEST_P(ClosedForm, FloorUnderASquareLightMatchesTheFormFactor) {
     }
 }
 
+TEST_P(ClosedForm, LongStripsAndHugeGroundAreLitWhereTheyAreHit) {
+    Mesh strips = make_surface(
+        1, 201, [](Vec2 uv) { return Vec3(200.0f * uv.x - 100.0f, 0.0f, 1.0f - 2.0f * uv.y); });
+    strips.normals.clear();
+    for (const Mesh& floor : {strips, floor_quad(1e4f)}) {
+        SceneBuilder scene("lamp");
+        scene.add("floor", floor, lambertian(albedo));
+        scene.add("lamp", lamp_quad(0.5f, 1.0f), lambertian(Vec3(0.0f), Vec3(1.0f)));
+        const FloatImage film = render_film(scene.share(), view({0, 0.5, 2}, {0, 0, 0}, 0.2, 256));
+        EXPECT_TRUE(is_within(mean_color(film), albedo * square_form_factor(0.5f, 1.0f), 0.01f));
+    }
+}
+
 TEST_P(ClosedForm, AOneSidedLampIsDarkBehindAndAMirroredOneStillFacesItsWay) {
     const auto floor_under = [](Mesh lamp, Vec3 scale) {
         SceneBuilder scene("lamp");
