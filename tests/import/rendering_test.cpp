@@ -141,7 +141,6 @@ TEST_P(Rendering, ALowPolygonBallHasNoBlackRim) {
 }
 
 TEST_P(Rendering, ALowPolygonBallHasASmoothShadowLine) {
-    if (GetParam() == Mode::raster) GTEST_SKIP() << "shadow maps still follow the facets";
     folder.write("a.mtl", "newmtl m\nKd 1 1 1\n");
     Scene scene = *load("a.obj", "mtllib a.mtl\nusemtl m\n" + ball_file()).scene;
     const Vec3 to_light = glm::normalize(Vec3(1.0f, 0.5f, 0.3f));
@@ -150,6 +149,7 @@ TEST_P(Rendering, ALowPolygonBallHasASmoothShadowLine) {
     const auto lit = std::make_shared<Scene>(scene);
     settings.environment.kind = EnvironmentKind::none;
     settings.bounces = 1;
+    settings.raster.ambient_occlusion = false;  // Direct light only, in both modes.
     const FloatImage picture = render_film(lit, settings);
     settings.aov = Aov::normal;
     const FloatImage normals = render_film(lit, settings);

@@ -25,6 +25,7 @@ struct LitPoint {
     Triple<F> smooth_normal;
     Triple<F> to_eye;
     F openness;  ///< One less ambient occlusion.
+    F bulge;     ///< How far above the point the smooth surface lies: see terminator_lift().
 };
 
 /// Adds up `reflect(lamp, incidence)`, per unit of irradiance, over the lamps that reach the point.
@@ -37,10 +38,15 @@ TRIPTYCH_HOST_DEVICE inline Triple<F> lamp_light(const Lighting& lighting, const
         const auto faces = dot(incidence.direction, point.smooth_normal) > 0.0f &&
                            dot(incidence.irradiance, Triple<F>(F(1.0f))) > 0.0f;
         if (!any_of(faces)) continue;
-        const F seen = select(faces,
-                              lamp_visibility(lamp, incidence, point.position,
-                                              point.geometric_normal, lighting.wander),
-                              F(0.0f));
+        // Wider than the tracer's ramp, since a shadow map's filter reaches round the horizon.
+        constexpr float grazing_cosine = 0.2f;
+        const F grazing = clamp_to_unit(F(1.0f) - dot(incidence.direction, point.geometric_normal) *
+                                                      (1.0f / grazing_cosine));
+        const Triple<F> lifted = point.position + point.geometric_normal * (point.bulge * grazing);
+        const F seen = select(
+            faces,
+            lamp_visibility(lamp, incidence, lifted, point.geometric_normal, lighting.wander),
+            F(0.0f));
         if (any_of(seen > 0.0f)) sum += reflect(lamp, incidence) * incidence.irradiance * seen;
     }
     return sum;

@@ -106,6 +106,26 @@ private:
                     normal * max_of(local.z, F(1e-3f)));
     }
 
+    /// terminator_lift()'s full height, for any number of lanes and towards the front.
+    template <class F>
+    TRIPTYCH_HOST_DEVICE static F bulge_at(const InstanceView& source, const Fragment<F>& fragment,
+                                           const Varying<Triple<F>>& normals,
+                                           const Triple<F>& geometric) {
+        const Varying<Triple<F>>& positions = fragment.positions;
+        const Uv<F>& b = fragment.barycentrics;
+        const Triple<F> from_first = positions.change(b);
+        const auto to_tangent_plane = [](const Triple<F>& to_corner, const Triple<F>& normal,
+                                         const F& weight) {
+            return normal * (dot(to_corner, normal) * weight);
+        };
+        const Triple<F> offset = to_tangent_plane(-from_first, normals.first, F(1.0f) - b.u - b.v) +
+                                 to_tangent_plane(positions.to_second - from_first,
+                                                  normals.first + normals.to_second, b.u) +
+                                 to_tangent_plane(positions.to_third - from_first,
+                                                  normals.first + normals.to_third, b.v);
+        return dot(rotated(glm::mat3(source.to_world), offset), geometric);
+    }
+
     /// Also gives the normal before any map.
     template <class F>
     TRIPTYCH_HOST_DEVICE Triple<F> lit(const InstanceView& source, const Maps<F>& maps,
@@ -117,11 +137,12 @@ private:
         const Triple<F> geometric = unit(rotated(
             source.normal_to_world, cross(unit(positions.to_second), unit(positions.to_third))));
         smooth = geometric;
-        F curvature = 0.0f;
+        F curvature = 0.0f, bulge = 0.0f;
         if (source.mesh.normals) {
             const Varying<Triple<F>> normals = fragment.triples(source.mesh.normals);
             smooth = unit(rotated(source.normal_to_world, normals.at(fragment.barycentrics)));
             smooth = choose<F>(dot(smooth, geometric) < 0.0f, -smooth, smooth);
+            bulge = bulge_at(source, fragment, normals, geometric);
             const Triple<F> across = normals.change(fragment.per_column),
                             down = normals.change(fragment.per_row);
             curvature = min_of((dot(across, across) + dot(down, down)) * 0.15f, F(0.1f));
@@ -150,7 +171,11 @@ private:
              dielectric_f0(material, material.specular_color, material.specular)},
             dot(normal, to_eye));
         const LitPoint<F> point{apply(source.to_world, positions.at(fragment.barycentrics)),
-                                geometric * side, smooth * side, to_eye, openness};
+                                geometric * side,
+                                smooth * side,
+                                to_eye,
+                                openness,
+                                max_of(bulge * side, F(0.0f))};
         const Triple<F> matte = reflectance.entering + reflectance.repeated;
         color += lamp_light(
             context.lighting, point, [&](const Lamp& lamp, const Incidence<F>& incidence) {

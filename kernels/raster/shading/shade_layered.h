@@ -4,6 +4,7 @@
 #include "kernels/raster/shading/layer_stack.h"
 #include "kernels/raster/shading/seen_surface.h"
 #include "kernels/sampling/hash.h"
+#include "kernels/scene/smoothing.h"
 
 namespace triptych::raster {
 
@@ -80,9 +81,12 @@ TRIPTYCH_HOST_DEVICE inline Layer shade_layer(const ShadingContext& context, uin
                      material.occlusion_strength);
         const float found =
             key == opaque ? openness_at(context.view, context.occlusion, x, y, seen.z) : 1.0f;
-        const LitPoint<float> point{seen.position, surface.geometric_normal * side,
-                                    surface.smooth_normal * side, seen.to_eye,
-                                    min_of(baked, found)};
+        const LitPoint<float> point{seen.position,
+                                    surface.geometric_normal * side,
+                                    surface.smooth_normal * side,
+                                    seen.to_eye,
+                                    min_of(baked, found),
+                                    terminator_lift(surface, side, Vec3(0.0f))};
         const LayerStack stack(context.scene.albedo, material, inputs, seen.to_eye);
         layer.added = emission_at(material, front, seen.lookup) +
                       to_vec3(stack.under_soft_light(context.lighting, point));
