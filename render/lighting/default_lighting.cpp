@@ -1,6 +1,6 @@
 #include "render/lighting/default_lighting.h"
 
-#include "kernels/core/color.h"
+#include "render/scene/lamps.h"
 
 namespace triptych {
 namespace {
@@ -18,11 +18,6 @@ double mesh_area(const Mesh& mesh) {
         area += 0.5 * glm::length(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
     }
     return area * static_cast<double>(stride);
-}
-
-/// Glowing paint, such as a screen or an indicator, is dimmer than this, or textured.
-bool is_lamp(const Material& material) {
-    return luminance(material.emission) > 1.5f && !material.map(TextureSlot::emission).bound();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/core/error.h"
+#include "render/scene/lamps.h"
 #include "render/scene/scene.h"
 
 namespace triptych {
@@ -26,14 +27,20 @@ double half_height(double fov_degrees) {
     return std::tan(glm::radians(fov_degrees) / 2.0);
 }
 
-/// From the target towards the eye. Flat models, such as signs and charts, are met face on.
-DVec3 viewing_side(DVec3 extent, UpAxis up) {
+bool has_lamp(const Scene& scene) {
+    return std::ranges::any_of(scene.materials, is_lamp);
+}
+
+/// From the target towards the eye. Flat models, such as signs and charts, are met face on, and so
+/// is a scene with its own lamps: it is most likely a room that is open at the front.
+DVec3 viewing_side(const Scene& scene, DVec3 extent, UpAxis up) {
     constexpr double flatness = 0.12;
     const bool y_up = up == UpAxis::y;
     const DVec3 front = y_up ? DVec3(0, 0, 1) : DVec3(0, -1, 0);
     const double depth = y_up ? extent.z : extent.y;
     const double height = y_up ? extent.y : extent.z;
-    if (depth < flatness * std::min(extent.x, height)) return front;
+    const bool is_tall = height > 0.25 * depth;
+    if (depth < flatness * std::min(extent.x, height) || (is_tall && has_lamp(scene))) return front;
     if (extent.x < flatness * std::min(depth, height)) return {1, 0, 0};
     return glm::normalize(front + DVec3(0.45, 0, 0) + 0.35 * up_vector(up));
 }
@@ -49,7 +56,7 @@ Camera frame_scene(const Scene& scene, UpAxis up, double aspect, double fov_degr
     const bool has_size = scene.bounds.diagonal() > 0.0f;
     const DVec3 extent = has_size ? DVec3(scene.bounds.extent()) : DVec3(1.0);
     const DVec3 centre = scene.bounds.empty() ? DVec3(0.0) : DVec3(scene.bounds.centre());
-    const DVec3 side = viewing_side(extent, up);
+    const DVec3 side = viewing_side(scene, extent, up);
     const Axes axes = view_axes(-side, up_vector(up));
 
     const double slope = half_height(fov_degrees) / margin;

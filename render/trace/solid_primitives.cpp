@@ -10,7 +10,7 @@ namespace {
 
 // Radii, as shares of the scene's diagonal.
 constexpr float rod_radius = 0.0012f;
-constexpr float max_bead_radius = 0.006f;
+constexpr float max_bead_radius = 0.009f;
 
 /// Adds a vertex that takes its look from vertex `source` of `from`.
 void add_vertex(Mesh& solid, const Mesh& from, uint32_t source, Vec3 outward, float radius) {
