@@ -48,6 +48,9 @@ Command devices_command();
 /// Runs the command that the words name, or else the first one.
 ExitStatus dispatch(const std::vector<Command>& commands, std::vector<std::string> words);
 
+/// Throws UsageError unless pictures can be written under such a name.
+void check_output_name(const std::filesystem::path& file);
+
 inline std::string text_option(const Arguments& arguments, std::string_view name,
                                const std::string& fallback = "") {
     const auto found = arguments.find(name);

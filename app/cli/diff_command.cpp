@@ -31,6 +31,8 @@ ExitStatus run(const Arguments& arguments) {
     const double threshold = number_option(arguments, "max-rmse", no_limit, 0.0, no_limit);
     const std::string& first = arguments.at("A");
     const std::string& second = arguments.at("B");
+    const std::string map = text_option(arguments, "output");
+    if (!map.empty()) check_output_name(map);
     const FloatImage a = read_linear_image(first);
     const FloatImage b = read_linear_image(second);
     Difference difference;
@@ -40,7 +42,7 @@ ExitStatus run(const Arguments& arguments) {
         throw Error(fmt::format("{} and {}: {}", first, second, error.what()));
     }
 
-    if (const std::string map = text_option(arguments, "output"); !map.empty()) {
+    if (!map.empty()) {
         if (output_kind(map) == ImageKind::linear) {
             write_image(map, absolute_difference(a, b));
         } else {

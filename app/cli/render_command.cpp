@@ -14,11 +14,7 @@ Still requested_output(const Arguments& arguments) {
                 .layers = arguments.contains("layers")};
     if (arguments.contains("time"))
         still.time_limit = Seconds(number_option(arguments, "time", 0.0, 1e-6, 1e9));
-    try {
-        output_kind(still.file);
-    } catch (const Error& error) {
-        throw UsageError(error.what());
-    }
+    check_output_name(still.file);
     if (still.layers && extension_of(still.file) != ".exr")
         throw UsageError("--layers needs an .exr file");
     if (still.sixteen_bit && extension_of(still.file) != ".png")

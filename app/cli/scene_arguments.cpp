@@ -56,7 +56,7 @@ OpenedScene open_scene(const SavedView& view, Progress& progress) {
     OpenedScene opened{load_scene(view.scene, {.progress = &progress}), view.scene};
     opened.scene = posed_scene(opened.loaded, asked.pose);
     opened.settings = choose_settings(*opened.scene, view.choices);
-    checking.get();
+    if (const std::string warning = checking.get(); !warning.empty()) say("warning: " + warning);
     const PathChoice choice = choosing.get();
     opened.settings.path = choice.path;
     if (!choice.reason.empty()) say("using the CPU: " + choice.reason);

@@ -125,7 +125,7 @@ Difference measure_difference(const FloatImage& a, const FloatImage& b) {
     Difference result{
         .rmse = std::sqrt(grey(all.d_squared) / all.count),
         .mean_absolute = grey(all.d_absolute) / all.count,
-        .largest = all.largest,
+        .largest = std::isnan(grey(all.d_absolute)) ? grey(all.d_absolute) : all.largest,
         .bias = grey(all.d) / magnitude,
         .bias_noise = std::sqrt(grey_variance) / magnitude,
         .differing_share = static_cast<double>(differing) / static_cast<double>(tiles.size())};

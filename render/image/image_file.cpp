@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
+
 #include "kernels/core/color.h"
 #include "render/core/files.h"
 #include "render/image/codecs/codecs.h"
@@ -79,15 +81,22 @@ void write_encoded(const fs::path& file, const Encode& encode) {
 
 }  // namespace
 
-ByteImage decode_byte_image(std::string_view bytes) {
+uint64_t count_not_finite(const FloatImage& image) {
+    return std::ranges::count_if(image.pixels, [](Vec4 pixel) { return !is_finite(Vec3(pixel)); });
+}
+
+ByteImage decode_byte_image(std::string_view bytes, uint64_t* not_finite) {
     switch (format_of(bytes)) {
         case Format::png: return decode_png<Rgba8>(bytes);
         case Format::jpeg: return decode_jpeg(bytes);
         case Format::webp: return decode_webp(bytes);
         case Format::bmp: return decode_bmp(bytes);
         case Format::tga: return decode_tga(bytes);
-        default: return srgb_from_linear(decode_linear_image(bytes));
+        default: break;
     }
+    const FloatImage linear = decode_linear_image(bytes);
+    if (not_finite) *not_finite = count_not_finite(linear);
+    return srgb_from_linear(linear);
 }
 
 FloatImage read_linear_image(const fs::path& file) {

@@ -39,7 +39,11 @@ FloatImage read_linear_image(const std::filesystem::path& file);
 ByteImage read_byte_image(const std::filesystem::path& file);
 
 /// The same from memory. The contents decide the format. Throws Error with the cause alone.
-ByteImage decode_byte_image(std::string_view bytes);
+/// `not_finite`, if given, receives the number of pixels that were made black for being so.
+ByteImage decode_byte_image(std::string_view bytes, uint64_t* not_finite = nullptr);
+
+/// The pixels whose colour has a NaN or an infinity.
+uint64_t count_not_finite(const FloatImage& image);
 
 /// Reads back an ImageLayer of an EXR. Components beyond `channels` are zero.
 FloatImage read_image_layer(const std::filesystem::path& file, const std::string& name,

@@ -19,6 +19,27 @@ protected:
     }
 };
 
+TEST_F(Render, CountsTexelsThatAreNotFinite) {
+    FloatImage map(4, 2, Vec4(1.0f));
+    map.at(0, 0).x = NAN;
+    map.at(1, 1).z = infinity;
+    write_image(file("map.pfm"), map);
+    folder.write("a.mtl", "newmtl m\nmap_Kd map.pfm\n");
+    folder.write("a.obj",
+                 "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    EXPECT_THAT(succeed("info a.obj"), HasSubstr("NaN or infinite: 2"));
+    EXPECT_THAT(run("render square.obj --size 4x4 --spp 1 --env map.pfm -o a.png").err,
+                HasSubstr("NaN or infinite: 2"));
+}
+
+TEST_F(Render, SixteenBitsAreExposedAsEightAre) {
+    const std::string dim = "cornell --size 32x32 --spp 4 --eye 0,3,9 --target 0,1,0";
+    const FloatImage eight = rendered(dim, "8.png");
+    const FloatImage sixteen = rendered(dim + " --16-bit", "16.png");
+    for (size_t i = 0; i < eight.pixels.size(); ++i)
+        ASSERT_NEAR(eight.pixels[i].y, sixteen.pixels[i].y, 0.01f);
+}
+
 TEST_F(Render, WritesEveryFormat) {
     for (const char* name : {"a.png", "a.jpg", "a.exr", "a.pfm", "A.PNG"}) {
         const FloatImage picture = rendered("cornell --size 24x16 --spp 2", name);

@@ -89,8 +89,10 @@ void open_view(Viewer& viewer, const fs::path& file) {
 void open_picture(Viewer& viewer, const fs::path& file) {
     const auto work = [&viewer, file](Progress&) -> Tasks::Completion {
         if (carries_view(file)) return [&viewer, file] { open_view(viewer, file); };
-        check_environment({.kind = EnvironmentKind::file, .file = file});
-        return [&viewer, file] {
+        const std::string warning =
+            check_environment({.kind = EnvironmentKind::file, .file = file});
+        return [&viewer, file, warning] {
+            if (!warning.empty()) viewer.notices.tell(printable(warning));
             viewer.settings.environment.kind = EnvironmentKind::file;
             viewer.settings.environment.file = file;
             viewer.preferences.note_opened(file);

@@ -53,10 +53,17 @@ SharedImage image_or_warning(std::string_view label, ImportContext& context,
     }
 }
 
+ByteImage decode_texture(std::string_view bytes, ImportContext& context) {
+    uint64_t not_finite = 0;
+    ByteImage image = decode_byte_image(bytes, &not_finite);
+    context.warn_count("texels made black for being NaN or infinite", not_finite);
+    return image;
+}
+
 ByteImage read_texture_file(const AssetName& name, ImportContext& context) {
     const std::optional<std::filesystem::path> file = context.assets().find(name);
     if (!file) throw Error("not found; " + AssetFinder::what_was_tried(name));
-    return decode_byte_image(context.read(*file).view());
+    return decode_texture(context.read(*file).view(), context);
 }
 
 int32_t TextureTable::add(const SharedImage& image, const TextureSampler& sampler) {

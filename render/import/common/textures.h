@@ -13,6 +13,9 @@ using SharedImage = std::shared_ptr<const ByteImage>;
 SharedImage image_or_warning(std::string_view label, ImportContext& context,
                              const std::function<ByteImage()>& decode);
 
+/// Throws Error with the cause alone.
+ByteImage decode_texture(std::string_view bytes, ImportContext& context);
+
 /// Finds, reads and decodes a texture file. Throws Error with the cause alone.
 ByteImage read_texture_file(const AssetName& name, ImportContext& context);
 

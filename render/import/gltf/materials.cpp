@@ -53,7 +53,8 @@ SharedImage decode_image(const Document& document, size_t index) {
     }
     const std::string_view stored = uri.empty() ? document.view(entry["bufferView"]).bytes : "";
     return image_or_warning(name_of(entry, "image", index), document.context(), [&] {
-        return decode_byte_image(uri.empty() ? stored : decode_data_uri(uri).view());
+        return decode_texture(uri.empty() ? stored : decode_data_uri(uri).view(),
+                              document.context());
     });
 }
 

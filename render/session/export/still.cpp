@@ -54,7 +54,16 @@ Statistics accumulate(Backend& backend, const Settings& settings, std::optional<
     return statistics;
 }
 
-WordImage develop_to_words(FloatImage film, const Settings& settings) {
+WordImage develop_to_words(Backend& backend, const Settings& settings, Progress& progress) {
+    FloatImage film = backend.read_film();
+    if (settings.display.auto_exposure && !film_layout(settings).has_alpha()) {
+        // The meter leaves out the background, which an opaque film no longer marks.
+        Settings outline = settings;
+        outline.aov = Aov::depth;
+        accumulate(backend, outline, std::nullopt, "metering", progress);
+        const FloatImage depth = backend.read_film();
+        for (size_t i = 0; i < film.pixels.size(); ++i) film.pixels[i].w = depth.pixels[i].w;
+    }
     FilmView view = film_layout(settings);
     view.pixels = film.pixels.data();
     const Developer developer = developer_for(view, settings.display);
@@ -118,7 +127,7 @@ Statistics render_still(const Still& still, Progress& progress) {
     if (kind == ImageKind::linear) {
         write_linear(*backend, still, extras, progress);
     } else if (still.sixteen_bit) {
-        write_image(still.file, develop_to_words(backend->read_film(), rendered), extras);
+        write_image(still.file, develop_to_words(*backend, rendered, progress), extras);
     } else {
         write_image(still.file, displayed_picture(*backend, rendered), extras);
     }

@@ -226,8 +226,12 @@ Choices overlay(Choices base, const Choices& later) {
     return base;
 }
 
-void check_environment(const EnvironmentSource& source) {
-    if (source.kind == EnvironmentKind::file) read_linear_image(source.file);
+std::string check_environment(const EnvironmentSource& source) {
+    if (source.kind != EnvironmentKind::file) return {};
+    const uint64_t dropped = count_not_finite(read_linear_image(source.file));
+    if (dropped == 0) return {};
+    return fmt::format("{}: texels made black for being NaN or infinite: {}", source.file.string(),
+                       dropped);
 }
 
 Settings choose_settings(const Scene& scene, const Choices& choices) {

@@ -42,6 +42,7 @@ Choices overlay(Choices base, const Choices& later);
 Settings choose_settings(const Scene& scene, const Choices& choices);
 
 /// Throws Error if the environment is a file that cannot be read, before a backend trips on it.
-void check_environment(const EnvironmentSource& source);
+/// Returns a warning about what will be repaired in it, or nothing.
+std::string check_environment(const EnvironmentSource& source);
 
 }  // namespace triptych
