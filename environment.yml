@@ -45,6 +45,5 @@ dependencies:
   - cli11=2
   - fmt=12
   - gtest=1
-  - rapidcheck=2023.4.13
   - xorg-libx11=1
   - xorg-xorgproto

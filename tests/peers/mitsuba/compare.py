@@ -78,7 +78,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("--path", default="auto")
-    parser.add_argument("--spp", type=int, default=8192)
+    parser.add_argument("--spp", type=int, default=16384)
     options = parser.parse_args()
     mitsuba.set_variant("llvm_ad_rgb", "scalar_rgb")
 
