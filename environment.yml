@@ -21,7 +21,8 @@ dependencies:
   - embree=4.4
   - tbb-devel
   - libhwy=1
-  - glm=1.0  - meshoptimizer=1.0
+  - glm=1.0
+  - meshoptimizer=1.0
   - openimagedenoise=2
   # Files
   - simdjson=4
