@@ -125,10 +125,20 @@ TEST_P(Rendering, ASunBeyondHalfFloatsLightsAFloorAndBadTexelsDoNot) {
     settings.camera.eye = {0.0, 3.0, 1.0};
     const double expected = 0.5 * 1e6 * square(std::sin(std::numbers::pi * 4 / 128));
     const FloatImage picture = render(floor);
-    // The rasteriser estimates indirect light. Without importance sampling, most pixels would be
+    // Without importance sampling, most pixels would be
     // black: a bounce finds this sun once in a hundred.
-    EXPECT_NEAR(mean_of(picture), expected, (GetParam() == Mode::trace ? 0.02 : 0.1) * expected);
+    EXPECT_NEAR(mean_of(picture), expected, 0.02 * expected);
     for (const Vec4 pixel : picture.pixels) ASSERT_NEAR(pixel.y, expected, 0.5 * expected);
+}
+
+TEST_P(Rendering, AConvexObjectInUniformLightShowsItsAlbedo) {
+    settings.environment.kind = EnvironmentKind::uniform;
+    settings.camera.fov_degrees = 10.0;
+    for (const double albedo : {0.5, 1.0}) {
+        folder.write("a.mtl", fmt::format("newmtl m\nKd {0} {0} {0}\n", albedo));
+        EXPECT_NEAR(mean_of(render(load("a.obj", "mtllib a.mtl\nusemtl m\n" + ball_file()))),
+                    albedo, 0.02 * albedo);
+    }
 }
 
 TEST_P(Rendering, ALowPolygonBallHasNoBlackRim) {

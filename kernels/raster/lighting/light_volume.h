@@ -42,11 +42,17 @@ struct Surroundings {
     TRIPTYCH_HOST_DEVICE Triple<F> radiance(const LightVolume& volume, const Triple<F>& direction,
                                             const Triple<F>& environment) const {
         const F open = dot(Triple<F>(Vec3(volume.open_sky)), direction) + volume.open_sky.w;
-        const F seen = clamp_to_unit((sky + dot(sky_from, direction)) * voxel_allowance /
-                                     max_of(open, F(0.05f)));
+        const F seen = clamp_to_unit((sky + dot(sky_from, direction)) / max_of(open, F(0.05f)));
         const F mean = max_of((bounced.x + bounced.y + bounced.z) * (1.0f / 3.0f), F(1e-30f));
-        return environment * seen +
-               bounced * max_of(dot(bounced_from, direction) / mean + 1.0f, F(0.2f));
+        // A linear term can swing below zero, though some light comes wherever the sky is hidden.
+        const F least = (F(1.0f) - seen) * 0.2f;
+        const Triple<F> from_scene =
+            bounced * max_of(dot(bounced_from, direction) / mean + 1.0f, least);
+        // The voxels that wrongly hide this sky also sent light, so only one of the two can count.
+        const Triple<F> hidden = environment * (min_of(seen * voxel_allowance, F(1.0f)) - seen);
+        return environment * seen + Triple<F>(max_of(from_scene.x, hidden.x),
+                                              max_of(from_scene.y, hidden.y),
+                                              max_of(from_scene.z, hidden.z));
     }
 };
 
