@@ -32,6 +32,8 @@ std::string byte_size(uint64_t bytes) {
 std::string duration(double milliseconds) {
     if (milliseconds < 1e3) return three_digits(milliseconds) + " ms";
     if (milliseconds < 1e5) return three_digits(milliseconds / 1e3) + " s";
+    constexpr double hour = 3.6e6;
+    if (milliseconds >= hour) return three_digits(milliseconds / hour) + " h";
     const auto seconds = static_cast<uint64_t>(milliseconds / 1e3);
     return fmt::format("{} min {:02} s", seconds / 60, seconds % 60);
 }

@@ -16,7 +16,7 @@ std::string with_si_prefix(double value);
 /// "12.3 MB"
 std::string byte_size(uint64_t bytes);
 
-/// "0.412 ms", "38.2 ms", "4.10 s" or "2 min 05 s"
+/// "0.412 ms", "38.2 ms", "4.10 s", "2 min 05 s" or "1.50 h"
 std::string duration(double milliseconds);
 
 }  // namespace triptych

@@ -61,9 +61,9 @@ void draw_header(Viewer& viewer) {
     if (!viewer.document) return;
     const LoadedScene& loaded = viewer.document->loaded();
     const bool cloud = loaded.report.points > loaded.report.triangles;
-    remark(fmt::format("{}  ·  {} {}", printable(loaded.scene->name),
-                       grouped(cloud ? loaded.report.points : loaded.report.triangles),
-                       cloud ? "points" : "triangles"));
+    const uint64_t count = cloud ? loaded.report.points : loaded.report.triangles;
+    remark(fmt::format("{}  ·  {} {}{}", printable(loaded.scene->name), grouped(count),
+                       cloud ? "point" : "triangle", count == 1 ? "" : "s"));
 }
 
 void draw_route(const Pane& pane) {
