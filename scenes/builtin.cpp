@@ -16,8 +16,8 @@ constexpr double max_stress_copies = 4e6;
 /// Zero unless `text` is a number from 1 to `limit`, with an optional k or M.
 uint32_t parse_count(std::string_view text, double limit) {
     double value = 0.0;
-    const char* end = text.data() + text.size();
-    const std::string_view suffix(std::from_chars(text.data(), end, value).ptr, end);
+    const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
+    const std::string_view suffix = text.substr(parsed.ptr - text.data());
     if (suffix == "k" || suffix == "K") {
         value *= 1e3;
     } else if (suffix == "M" || suffix == "m") {

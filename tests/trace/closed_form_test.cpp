@@ -120,7 +120,7 @@ TEST_P(ClosedForm, PunctualLightsAndTheEnvironmentAdd) {
     scene.add_light({.kind = LightKind::spot,
                      .position = {0, 4, 0},
                      .direction = {0, -1, 0},
-                     .intensity = Vec3(16.0f),
+                     .intensity = Vec3(24.0f),
                      .cos_inner_cone = 0.9f});
     scene.add_light({.kind = LightKind::spot,
                      .position = {0, 1, 0},
@@ -130,7 +130,7 @@ TEST_P(ClosedForm, PunctualLightsAndTheEnvironmentAdd) {
         {.kind = LightKind::directional, .direction = {0.8f, -0.6f, 0}, .intensity = Vec3(5.0f)});
     const FloatImage film =
         render_film(scene.share(), in_white_light(view({0, 0.5, 2}, {0, 0, 0}, 0.2, 256)));
-    const float irradiance = 8.0f / 4.0f + 16.0f / 16.0f + 5.0f * 0.6f + pi;
+    const float irradiance = 8.0f / 4.0f + 24.0f / 16.0f + 5.0f * 0.6f + pi;
     EXPECT_TRUE(is_within(mean_color(film), albedo * irradiance * inv_pi, 0.01f));
 }
 

@@ -141,9 +141,8 @@ EmbreeScene::EmbreeScene(const SceneTables& tables)
 
     const TreePlan plan = plan_trees(tables, view_, max_repeated_triangles);
     parts_.resize(plan.parts.size());
-    std::vector<ScenePointer> built;
-    for (size_t i = 0; i < parts_.size(); ++i)
-        built.push_back(build_part(plan.parts[i], parts_[i]));
+    std::vector<ScenePointer> built(parts_.size());
+    for (size_t i = 0; i < parts_.size(); ++i) built[i] = build_part(plan.parts[i], parts_[i]);
     scene_ = plan.placements.empty() ? std::move(built.front()) : build_top(plan, built);
     throw_if_failed();
 }
