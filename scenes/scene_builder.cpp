@@ -1,5 +1,7 @@
 #include "scenes/scene_builder.h"
 
+#include "render/scene/bounds.h"
+
 namespace triptych {
 
 Affine placed(Vec3 position, Vec3 scale, float turn_degrees) {
@@ -26,8 +28,7 @@ Material glass(float roughness, float ior) {
 }
 
 uint32_t SceneBuilder::add_mesh(Mesh mesh) {
-    Box& bounds = mesh_bounds_.emplace_back();
-    for (const Vec3& position : mesh.positions) bounds.grow(position);
+    mesh_bounds_.push_back(bounds_of(mesh.positions));
     scene_.meshes.push_back(std::make_shared<const Mesh>(std::move(mesh)));
     return static_cast<uint32_t>(scene_.meshes.size() - 1);
 }

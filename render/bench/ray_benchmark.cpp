@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "render/backend/paths.h"
 #include "render/bench/bench_scene.h"
 #include "render/bench/ray_sets.h"
 #include "render/scene/scene_tables.h"
+#include "render/session/json.h"
 #include "render/trace/ray_caster.h"
 
 namespace triptych {
@@ -106,7 +106,6 @@ std::string report_text(const RayReport& report) {
 }
 
 std::string report_json(const RayReport& report) {
-    using Json = nlohmann::ordered_json;
     Json sets = Json::array();
     for (const RaySetResult& set : report.sets) {
         sets.push_back({{"name", set.name},
@@ -124,7 +123,7 @@ std::string report_json(const RayReport& report) {
                     {"build_ms", report.build_milliseconds},
                     {"bytes_per_triangle", report.bytes_per_triangle},
                     {"sets", sets}};
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json_text(json);
 }
 
 }  // namespace triptych

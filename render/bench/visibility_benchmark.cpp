@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "render/backend/host_film.h"
 #include "render/backend/paths.h"
 #include "render/bench/bench_scene.h"
 #include "render/raster/visibility_renderer.h"
+#include "render/session/json.h"
 #include "render/session/settings/names.h"
 
 namespace triptych {
@@ -117,7 +117,6 @@ std::string report_text(const VisibilityReport& report) {
 }
 
 std::string report_json(const VisibilityReport& report) {
-    using Json = nlohmann::ordered_json;
     Json paths = Json::array();
     for (const VisibilityResult& result : report.results) {
         const auto timed = [&](double ms) { return result.agrees() ? Json(ms) : Json(); };
@@ -137,7 +136,7 @@ std::string report_json(const VisibilityReport& report) {
                     {"width", report.width},
                     {"height", report.height},
                     {"paths", paths}};
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return json_text(json);
 }
 
 }  // namespace triptych

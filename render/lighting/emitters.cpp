@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "kernels/material/inputs.h"
+#include "kernels/sampling/lattice.h"
 
 namespace triptych {
 namespace {
@@ -13,15 +14,14 @@ constexpr size_t max_emitters = size_t{1} << 22;
 float mean_radiance(const SceneView& scene, const TriangleRef& triangle) {
     const MaterialView& material = scene.materials[triangle.instance->material];
     if (!material.has(TextureSlot::emission)) return average(material.emission);
-    constexpr int probes = 34;  // A Fibonacci lattice.
-    constexpr int stride = 21;
+    constexpr FibonacciLattice probes{34, 21};
     float sum = 0.0f;
-    for (int i = 0; i < probes; ++i) {
-        const Vec2 u = (Vec2(i, i * stride % probes) + 0.5f) / static_cast<float>(probes);
+    for (int i = 0; i < probes.count; ++i) {
+        const Vec2 u = probes.point(i);
         const PointLookup lookup{scene.textures.data(), paint_at(triangle, square_to_triangle(u))};
         sum += average(emission_at(material, true, lookup));
     }
-    return sum / probes;
+    return sum / probes.count;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "kernels/material/fresnel.h"
 #include "kernels/material/ggx.h"
 #include "kernels/material/sheen.h"
+#include "kernels/sampling/lattice.h"
 
 namespace triptych {
 namespace {
@@ -15,9 +16,7 @@ namespace {
 template <class Weight>
 auto integrate(Weight weight) {
     using Value = decltype(weight(Vec3(), 0.0f, Vec2()));
-    // A Fibonacci lattice: the most even set of points in two dimensions.
-    constexpr int points = 233;
-    constexpr int stride = 144;
+    static constexpr FibonacciLattice lattice{233, 144};
     std::vector<Value> table(albedo_table_size);
     const auto fill = [&](int cell) {
         const int row = cell / albedo_table_side;
@@ -25,13 +24,13 @@ auto integrate(Weight weight) {
         const float cosine = max_of(square(column / (albedo_table_side - 1.0f)), 1e-4f);
         const Vec3 to_eye(safe_sqrt(1.0f - square(cosine)), 0.0f, cosine);
         Value sum(0.0f);
-        for (int i = 0; i < points; ++i) {
+        for (int i = 0; i < lattice.count; ++i) {
             // Crowded towards u.x = 1, where the long tail of a smooth lobe lies.
-            const float rest = (i + 0.5f) / points;
-            const Vec2 u(1.0f - square(rest), (i * stride % points + 0.5f) / points);
-            sum += weight(to_eye, row / (albedo_table_side - 1.0f), u) * (2.0f * rest);
+            const Vec2 even = lattice.point(i);
+            const Vec2 u(1.0f - square(even.x), even.y);
+            sum += weight(to_eye, row / (albedo_table_side - 1.0f), u) * (2.0f * even.x);
         }
-        table[cell] = sum / static_cast<float>(points);
+        table[cell] = sum / static_cast<float>(lattice.count);
     };
     // Isolated, or a waiting thread could pick up a task that needs the static being initialised.
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, albedo_table_size, fill); });
@@ -58,15 +57,14 @@ std::vector<Vec2> integrate_ggx(float anisotropy, float cos_azimuth) {
 /// Appends the cosine-weighted mean of `albedo(direction, roughness)` for each row's roughness.
 template <class Albedo>
 void append_means(std::vector<Vec2>& means, Albedo albedo) {
-    constexpr int points = 987;
-    constexpr int stride = 610;
+    constexpr FibonacciLattice lattice{987, 610};
     for (int row = 0; row < albedo_table_side; ++row) {
         Vec2 sum(0.0f);
-        for (int i = 0; i < points; ++i) {
-            const Vec2 u = (Vec2(i, i * stride % points) + 0.5f) / static_cast<float>(points);
+        for (int i = 0; i < lattice.count; ++i) {
+            const Vec2 u = lattice.point(i);
             sum += albedo(square_to_cosine_hemisphere(u), row / (albedo_table_side - 1.0f));
         }
-        means.push_back(sum / static_cast<float>(points));
+        means.push_back(sum / static_cast<float>(lattice.count));
     }
 }
 

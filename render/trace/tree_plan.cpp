@@ -5,6 +5,7 @@
 #include <map>
 
 #include "kernels/core/error.h"
+#include "render/scene/bounds.h"
 
 namespace triptych {
 namespace {
@@ -34,11 +35,9 @@ TreePlan plan_two_levels(const SceneTables& tables, const SceneView& view) {
         const std::tuple key{instance.mesh, material.alpha_mode != AlphaMode::opaque,
                              material.culls_back_faces};
         const auto [entry, is_new] = part_of_mesh.try_emplace(key, plan.parts.size());
-        if (is_new) {
-            Box& bounds =
-                plan.parts.emplace_back(TreePlan::Part{{view, first, count, false}}).bounds;
-            for (const Vec3& position : scene.mesh_of(instance).positions) bounds.grow(position);
-        }
+        if (is_new)
+            plan.parts.push_back(
+                {{view, first, count, false}, bounds_of(scene.mesh_of(instance).positions)});
 
         const Box bounds = world_bounds(plan.parts[entry->second].bounds, instance.to_world);
         if (glm::determinant(glm::dmat3(glm::mat3(instance.to_world))) != 0.0) {
